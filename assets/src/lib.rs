@@ -1,0 +1,1 @@
+//! Crumple's stock content and the compiler for content files.

@@ -1,0 +1,3 @@
+//! The Crumple binary.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Crumple's rollback sessions, WebRTC transport and signalling.

@@ -1,0 +1,1 @@
+//! The Bevy plugin that plays a Crumple match.

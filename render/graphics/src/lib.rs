@@ -1,0 +1,1 @@
+//! The Bevy plugin that draws a Crumple match.

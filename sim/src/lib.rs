@@ -1,0 +1,1 @@
+//! Crumple's deterministic fixed-point simulation.

@@ -1,0 +1,1 @@
+//! Crumple's whole-program tests and benchmarks.
