@@ -1,1 +1,17 @@
 //! Crumple's rollback sessions, WebRTC transport and signalling.
+
+mod config;
+mod game;
+mod output;
+mod status;
+mod sync_test;
+mod transport;
+
+pub use config::{Config, ConfigError, Identity, MAX_NAME_CHARS, MAX_PLAYERS, NewMatch};
+pub use game::{
+    BlobHash, ControlBytes, Game, Seat, SeatChange, TICKS_PER_SECOND, Tick, TickInputs,
+};
+pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
+pub use status::{PeerInfo, Stats, Status};
+pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
+pub use transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Offline, Transport};

@@ -1,0 +1,59 @@
+//! The boundary between a session and whatever carries its messages.
+
+/// The largest message that a session sends or accepts.
+pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+/// This machine's name for one connection to one peer. A transport never uses an id twice.
+///
+/// It says nothing about who is at the other end: the session finds that out with its own hello.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub u64);
+
+/// The two ways in which a link carries messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Channel {
+    /// Each message arrives once and in order, for as long as the link is up.
+    Reliable,
+    /// A message may be lost, repeated or overtaken.
+    Unreliable,
+}
+
+/// Something that happened to a link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkEvent {
+    /// Both channels are open. This comes before any of the link's messages.
+    Up(LinkId),
+    /// A whole message arrived.
+    Message(LinkId, Channel, Vec<u8>),
+    /// The link is gone for good.
+    Down(LinkId),
+}
+
+/// Carries messages between this peer and every other peer in its room.
+///
+/// A transport keeps trying to hold one link to each of them, so a link that went down or was closed
+/// comes back under a new id if its peer is still there. No method blocks.
+pub trait Transport {
+    /// Takes the oldest event that is waiting.
+    fn poll(&mut self) -> Option<LinkEvent>;
+
+    /// Sends at most [`MAX_MESSAGE_BYTES`]. A message for a link that is down is dropped.
+    fn send(&mut self, link: LinkId, channel: Channel, message: &[u8]);
+
+    /// Closes a link. The session ignores any later event from it.
+    fn close(&mut self, link: LinkId);
+}
+
+/// The transport of a match that is played alone: it never has a link.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Offline;
+
+impl Transport for Offline {
+    fn poll(&mut self) -> Option<LinkEvent> {
+        None
+    }
+
+    fn send(&mut self, _link: LinkId, _channel: Channel, _message: &[u8]) {}
+
+    fn close(&mut self, _link: LinkId) {}
+}
