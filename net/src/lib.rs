@@ -2,15 +2,19 @@
 
 mod config;
 mod game;
+mod lag;
 mod output;
+pub mod signalling;
 mod status;
 mod sync_test;
 mod transport;
+pub mod webrtc;
 
 pub use config::{Config, ConfigError, Identity, MAX_NAME_CHARS, MAX_PLAYERS, NewMatch};
 pub use game::{
     BlobHash, ControlBytes, Game, Seat, SeatChange, TICKS_PER_SECOND, Tick, TickInputs,
 };
+pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
