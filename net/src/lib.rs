@@ -3,7 +3,9 @@
 mod config;
 mod game;
 mod lag;
+pub mod memory;
 mod output;
+mod session;
 pub mod signalling;
 mod status;
 mod sync_test;
@@ -16,6 +18,7 @@ pub use game::{
 };
 pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
+pub use session::Session;
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
 pub use transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Offline, Transport};

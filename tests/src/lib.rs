@@ -1,1 +1,3 @@
 //! Crumple's whole-program tests and benchmarks.
+
+pub mod faults;

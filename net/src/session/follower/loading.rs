@@ -1,0 +1,198 @@
+//! Taking a snapshot: fetching it, having a second peer confirm it, and giving up our own history for it.
+
+use std::time::Duration;
+
+use super::Follower;
+use super::source::Phase;
+use crate::game::Game;
+use crate::output::{DesyncReport, Notice, Output};
+use crate::session::context::Context;
+use crate::session::library::Fetch;
+use crate::session::links::Dropped;
+use crate::session::log::Position;
+use crate::session::seats::PeerId;
+use crate::session::snapshot;
+use crate::session::timeline::{Snapshot, Timeline};
+use crate::session::wire::{Message, Offer};
+use crate::status::Status;
+
+/// A second peer that cannot tell within this time is on another branch or dead, and has no say.
+const CHECK_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(super) struct Loading {
+    offer: Offer,
+    /// The peer whose confirmation we are waiting for.
+    second: Option<PeerId>,
+    began_at: Duration,
+}
+
+fn ask_second<G: Game>(context: &mut Context<G>, second: PeerId, offer: &Offer) {
+    context.links.send(
+        second,
+        &Message::Check {
+            position: offer.position(),
+            checksum: offer.checksum,
+        },
+    );
+}
+
+impl Follower {
+    pub(in crate::session) fn receive_offer<G: Game>(
+        &mut self,
+        context: &mut Context<G>,
+        from: PeerId,
+        offer: Offer,
+    ) -> Result<(), Dropped> {
+        let is_awaited = |source: &&mut super::Source| {
+            source.peer == from && !matches!(source.phase, Phase::Loading(_))
+        };
+        let source = self
+            .source
+            .as_mut()
+            .filter(is_awaited)
+            .ok_or(Dropped::Stale)?;
+        let others = context
+            .live_peers()
+            .filter(|&(id, peer)| id != from && peer.has_match() && peer.final_tick > 0);
+        let witnesses = others
+            .filter(|(id, peer)| offer.epoch.seat_of(*id).is_some() || peer.beacon.players > 0);
+        let second = witnesses
+            .max_by_key(|(_, peer)| (peer.is_playing(), peer.heard_at))
+            .map(|(id, _)| id);
+        if let Some(second) = second {
+            ask_second(context, second, &offer);
+        }
+        source.phase = Phase::Loading(Box::new(Loading {
+            offer,
+            second,
+            began_at: context.now,
+        }));
+        self.unrun.clear();
+        Ok(())
+    }
+
+    pub(in crate::session) fn receive_check<G: Game>(
+        &mut self,
+        context: &mut Context<G>,
+        from: PeerId,
+        position: Position,
+        agrees: Option<bool>,
+    ) -> Result<(), Dropped> {
+        let Some(Phase::Loading(loading)) = self.source.as_mut().map(|source| &mut source.phase)
+        else {
+            return Err(Dropped::Stale);
+        };
+        if loading.second != Some(from) || loading.offer.position() != position {
+            return Err(Dropped::Stale);
+        }
+        match agrees {
+            Some(true) => loading.second = None,
+            Some(false) => {
+                context.stats.snapshots_bad += 1;
+                self.shun_source(context);
+            }
+            None if context.now < loading.began_at + CHECK_PATIENCE => {
+                ask_second(context, from, &loading.offer)
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn loading(&self) -> Option<(PeerId, &Loading)> {
+        let source = self.source.as_ref()?;
+        let Phase::Loading(loading) = &source.phase else {
+            return None;
+        };
+        Some((source.peer, loading))
+    }
+
+    /// Returns whether the timeline was replaced.
+    pub(super) fn load<G: Game>(
+        &mut self,
+        context: &mut Context<G>,
+        timeline: &mut Option<Timeline<G>>,
+    ) -> bool {
+        let Some((peer, loading)) = self.loading() else {
+            return false;
+        };
+        let is_confirmed =
+            loading.second.is_none() || context.now >= loading.began_at + CHECK_PATIENCE;
+        let snapshot = match snapshot::fetch_all(context, snapshot::blobs(&loading.offer), peer) {
+            Fetch::Held if is_confirmed => snapshot::open(context, &loading.offer, None),
+            Fetch::Held | Fetch::Pending => return false,
+            Fetch::Failed => None,
+        };
+        let Some(snapshot) = snapshot else {
+            self.shun_source(context);
+            return false;
+        };
+        if let Some(old) = timeline {
+            self.give_up(context, old, &snapshot, peer);
+        }
+        let age_ticks = context
+            .live_peer(peer)
+            .map_or(0, |peer| peer.final_tick.saturating_sub(snapshot.tick));
+        let timeline = timeline.insert(Timeline::new(context, snapshot, age_ticks));
+        (self.is_creator, self.misses, self.invite) = (false, 0, None);
+        self.follow(context, timeline);
+        true
+    }
+
+    /// Takes back whatever we put out that is not in the snapshot's history, and says why.
+    fn give_up<G: Game>(
+        &self,
+        context: &mut Context<G>,
+        old: &Timeline<G>,
+        snapshot: &Snapshot<G>,
+        peer: PeerId,
+    ) {
+        let fork_tick = old.log.last_shared_tick(&snapshot.lineage);
+        if self.misses > 1 {
+            context.stats.desyncs += 1;
+            let ours = old
+                .checkpoint(snapshot.tick)
+                .map(|checkpoint| &checkpoint.state);
+            let tick = if ours.is_some() {
+                snapshot.tick
+            } else {
+                old.tick()
+            };
+            let report = DesyncReport {
+                tick,
+                ours: ours.unwrap_or(&old.state).clone(),
+                theirs: ours.map(|_| snapshot.state.clone()),
+                peer: context
+                    .live_peer(peer)
+                    .map(|peer| peer.claim.name.clone())
+                    .unwrap_or_default(),
+                outvoted: true,
+                inputs: old.inputs_before(tick),
+            };
+            context
+                .outbox
+                .outputs
+                .push(Output::Desync(Box::new(report)));
+            context.notify(Notice::Healed {
+                tick: snapshot.tick,
+            });
+        }
+        context.rewind(fork_tick.min(snapshot.tick.checked_sub(1)));
+        if fork_tick != Some(old.tick()) {
+            context.notify(Notice::SplitLost { fork_tick });
+        }
+    }
+
+    pub(super) fn download_status<G: Game>(&self, context: &Context<G>) -> Option<Status> {
+        let (peer, loading) = self.loading()?;
+        let blobs: std::collections::BTreeSet<_> = snapshot::blobs(&loading.offer).collect();
+        let progress = blobs
+            .into_iter()
+            .map(|blob| context.library.progress(blob, peer));
+        let (received, total) = progress.fold((0, 0), |sum, blob| (sum.0 + blob.0, sum.1 + blob.1));
+        Some(Status::Downloading {
+            received_bytes: received as u64,
+            total_bytes: total as u64,
+        })
+    }
+}

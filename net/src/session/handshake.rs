@@ -1,0 +1,120 @@
+//! How two peers learn each other's version and prove their keys.
+//!
+//! Each sends a hello with a fresh challenge, and answers the other's with a signed claim.
+
+use ed25519_dalek::{Signature, Signer, VerifyingKey};
+use serde::{Deserialize, Serialize};
+
+use super::codec;
+use super::seats::{Claim, is_clean_name};
+use crate::config::Identity;
+use crate::output::Version;
+
+const MAGIC: [u8; 8] = *b"crumple\0";
+
+pub(super) type Challenge = [u8; 32];
+
+/// The first message on a link. Its layout never changes, so that any two versions can tell each other
+/// which they are; later ones may add to its end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Hello {
+    pub version: Version,
+    pub has_match: bool,
+    pub challenge: Challenge,
+}
+
+impl Hello {
+    pub(super) fn encode(&self) -> Vec<u8> {
+        let Version { protocol, game } = self.version;
+        let flags = [u8::from(self.has_match)];
+        [
+            &MAGIC[..],
+            &protocol.to_le_bytes(),
+            &game.to_le_bytes(),
+            &flags,
+            &self.challenge,
+        ]
+        .concat()
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
+        let (protocol, rest) = bytes.strip_prefix(&MAGIC)?.split_first_chunk()?;
+        let (game, rest) = rest.split_first_chunk()?;
+        let (flags, rest) = rest.split_first()?;
+        Some(Self {
+            version: Version {
+                protocol: u16::from_le_bytes(*protocol),
+                game: u32::from_le_bytes(*game),
+            },
+            has_match: flags & 1 != 0,
+            challenge: *rest.first_chunk()?,
+        })
+    }
+}
+
+/// The second message on a link.
+#[derive(Serialize, Deserialize)]
+struct Proof {
+    claim: Claim,
+    signature: ([u8; 32], [u8; 32]),
+}
+
+fn signed_text(claim: &Claim, challenge: &Challenge) -> Vec<u8> {
+    codec::encode(&("crumple seat claim", challenge, claim))
+}
+
+pub(super) fn prove(identity: &Identity, claim: &Claim, challenge: &Challenge) -> Vec<u8> {
+    let signature = identity.0.sign(&signed_text(claim, challenge));
+    codec::encode(&Proof {
+        claim: claim.clone(),
+        signature: (*signature.r_bytes(), *signature.s_bytes()),
+    })
+}
+
+/// The claim in a proof, if its key signed it together with our challenge.
+pub(super) fn verify(bytes: &[u8], challenge: &Challenge) -> Option<Claim> {
+    let Proof {
+        claim,
+        signature: (r, s),
+    } = codec::decode(bytes)?;
+    let key = VerifyingKey::from_bytes(&claim.key).ok()?;
+    key.verify_strict(
+        &signed_text(&claim, challenge),
+        &Signature::from_components(r, s),
+    )
+    .ok()?;
+    is_clean_name(&claim.name).then_some(claim)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::BlobHash;
+
+    fn claim_of(identity: &Identity) -> Claim {
+        let key = identity.0.verifying_key().to_bytes();
+        Claim {
+            key,
+            instance: 1,
+            name: "Ann".to_owned(),
+            vehicle: BlobHash([0; 32]),
+        }
+    }
+
+    #[test]
+    fn a_proof_answers_only_its_own_challenge() {
+        let ann = Identity::from_bytes([1; 32]);
+        let proof = prove(&ann, &claim_of(&ann), &[7; 32]);
+        assert_eq!(verify(&proof, &[7; 32]), Some(claim_of(&ann)));
+        assert_eq!(verify(&proof, &[8; 32]), None);
+    }
+
+    #[test]
+    fn nobody_can_claim_the_key_of_another() {
+        let (ann, bob) = (Identity::from_bytes([1; 32]), Identity::from_bytes([2; 32]));
+        assert_eq!(
+            verify(&prove(&bob, &claim_of(&ann), &[7; 32]), &[7; 32]),
+            None
+        );
+    }
+}

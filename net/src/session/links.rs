@@ -1,0 +1,297 @@
+//! Turns the transport's bytes into checked messages from known peers, and back.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::codec;
+use super::handshake::{self, Challenge, Hello};
+use super::peer::Peer;
+use super::seats::{Claim, PeerId};
+use super::wire::{Datagram, MAX_LINKS, Message, Pulse};
+use crate::config::Identity;
+use crate::game::Tick;
+use crate::output::Version;
+use crate::status::Stats;
+use crate::transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Transport};
+
+/// A link that is silent for this long is closed, so that the transport builds a fresh one.
+const CLOSE_AFTER: Duration = Duration::from_secs(15);
+
+/// A reliable message travels as fragments, each led by one of these bytes.
+const LAST_FRAGMENT: u8 = 0;
+const MORE_FRAGMENTS: u8 = 1;
+const MAX_ASSEMBLED_BYTES: usize = 128 * 1024;
+
+/// Why a message was dropped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Dropped {
+    /// No honest peer sends this.
+    Bad,
+    /// It came too late or too early to be of use.
+    Stale,
+}
+
+pub(super) enum Incoming {
+    Message(PeerId, Message),
+    /// A pulse, with the final tick that its offsets count from.
+    Pulse(PeerId, Pulse, Tick),
+    /// The peer's link ended or was replaced, and anything in flight is lost.
+    Reset(PeerId),
+    OtherVersion(Hello),
+}
+
+enum Stage {
+    AwaitingHello,
+    AwaitingProof,
+    Open {
+        peer: PeerId,
+        fragments: Vec<u8>,
+    },
+    /// Left to time out, since closing it could lose our hello.
+    OtherVersion,
+}
+
+struct Link {
+    stage: Stage,
+    challenge: Challenge,
+    opened_at: Duration,
+}
+
+pub(super) struct Links {
+    pub claim: Claim,
+    pub me: PeerId,
+    pub version: Version,
+    pub peers: BTreeMap<PeerId, Peer>,
+    identity: Identity,
+    entropy: [u8; 32],
+    links: BTreeMap<LinkId, Link>,
+    outgoing: Vec<(LinkId, Channel, Vec<u8>)>,
+    closing: Vec<LinkId>,
+}
+
+impl Links {
+    pub(super) fn new(
+        identity: Identity,
+        claim: Claim,
+        version: Version,
+        entropy: [u8; 32],
+    ) -> Self {
+        Self {
+            me: claim.peer(),
+            claim,
+            version,
+            peers: BTreeMap::new(),
+            identity,
+            entropy,
+            links: BTreeMap::new(),
+            outgoing: Vec::new(),
+            closing: Vec::new(),
+        }
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        event: LinkEvent,
+        has_match: bool,
+        now: Duration,
+    ) -> Result<Option<Incoming>, Dropped> {
+        match event {
+            LinkEvent::Up(id) => {
+                self.open(id, has_match, now);
+                Ok(None)
+            }
+            LinkEvent::Down(id) => Ok(self.forget(id).map(Incoming::Reset)),
+            LinkEvent::Message(_, _, bytes) if bytes.len() > MAX_MESSAGE_BYTES => Err(Dropped::Bad),
+            LinkEvent::Message(id, Channel::Reliable, bytes) => {
+                self.receive_reliable(id, &bytes, now)
+            }
+            LinkEvent::Message(id, Channel::Unreliable, bytes) => {
+                self.receive_datagram(id, &bytes, now)
+            }
+        }
+    }
+
+    fn open(&mut self, id: LinkId, has_match: bool, now: Duration) {
+        if self.links.len() >= MAX_LINKS {
+            return self.closing.push(id);
+        }
+        let challenge = *blake3::keyed_hash(&self.entropy, &id.0.to_le_bytes()).as_bytes();
+        let hello = Hello {
+            version: self.version,
+            has_match,
+            challenge,
+        };
+        self.outgoing.push((id, Channel::Reliable, hello.encode()));
+        self.links.insert(
+            id,
+            Link {
+                stage: Stage::AwaitingHello,
+                challenge,
+                opened_at: now,
+            },
+        );
+    }
+
+    fn forget(&mut self, id: LinkId) -> Option<PeerId> {
+        let Stage::Open { peer, .. } = self.links.remove(&id)?.stage else {
+            return None;
+        };
+        self.peers.remove(&peer);
+        Some(peer)
+    }
+
+    fn receive_reliable(
+        &mut self,
+        id: LinkId,
+        bytes: &[u8],
+        now: Duration,
+    ) -> Result<Option<Incoming>, Dropped> {
+        let link = self.links.get_mut(&id).ok_or(Dropped::Stale)?;
+        match &mut link.stage {
+            Stage::AwaitingHello => {
+                let hello = Hello::decode(bytes).ok_or(Dropped::Bad)?;
+                if hello.version != self.version {
+                    link.stage = Stage::OtherVersion;
+                    return Ok(Some(Incoming::OtherVersion(hello)));
+                }
+                link.stage = Stage::AwaitingProof;
+                let proof = handshake::prove(&self.identity, &self.claim, &hello.challenge);
+                self.outgoing.push((id, Channel::Reliable, proof));
+                Ok(None)
+            }
+            Stage::AwaitingProof => {
+                let claim = handshake::verify(bytes, &link.challenge)
+                    .filter(|claim| claim.peer() != self.me);
+                let peer = Peer::new(id, claim.ok_or(Dropped::Bad)?, now - link.opened_at, now);
+                link.stage = Stage::Open {
+                    peer: peer.claim.peer(),
+                    fragments: Vec::new(),
+                };
+                Ok(self.meet(peer))
+            }
+            Stage::Open { peer, fragments } => {
+                let Some(message) = assemble(fragments, bytes)? else {
+                    return Ok(None);
+                };
+                self.peers.get_mut(peer).ok_or(Dropped::Stale)?.heard_at = now;
+                Ok(Some(Incoming::Message(*peer, message)))
+            }
+            Stage::OtherVersion => Err(Dropped::Stale),
+        }
+    }
+
+    /// A second link to one peer means that the first is dead, even if the transport has not said so.
+    fn meet(&mut self, peer: Peer) -> Option<Incoming> {
+        let id = peer.claim.peer();
+        let replaced = self.peers.insert(id, peer)?;
+        self.links.remove(&replaced.link);
+        self.closing.push(replaced.link);
+        Some(Incoming::Reset(id))
+    }
+
+    fn receive_datagram(
+        &mut self,
+        id: LinkId,
+        bytes: &[u8],
+        now: Duration,
+    ) -> Result<Option<Incoming>, Dropped> {
+        let datagram = Datagram::decode(bytes).ok_or(Dropped::Bad)?;
+        let Some(&Link {
+            stage: Stage::Open { peer: sender, .. },
+            ..
+        }) = self.links.get(&id)
+        else {
+            return Err(Dropped::Stale);
+        };
+        let peer = self.peers.get_mut(&sender).ok_or(Dropped::Stale)?;
+        if !peer.accept(&datagram, now) {
+            return Err(Dropped::Stale);
+        }
+        peer.heard_at = now;
+        Ok(datagram
+            .pulse
+            .map(|pulse| Incoming::Pulse(sender, pulse, datagram.final_tick)))
+    }
+
+    /// Closes one link that has been silent for too long, and returns whose it was.
+    pub(super) fn close_a_silent_link(&mut self, now: Duration) -> Option<PeerId> {
+        let heard_at = |link: &Link| match &link.stage {
+            Stage::Open { peer, .. } => self
+                .peers
+                .get(peer)
+                .map_or(link.opened_at, |peer| peer.heard_at),
+            _ => link.opened_at,
+        };
+        let (&id, _) = self
+            .links
+            .iter()
+            .find(|(_, link)| now >= heard_at(link) + CLOSE_AFTER)?;
+        self.closing.push(id);
+        self.forget(id)
+    }
+
+    pub(super) fn send(&mut self, to: PeerId, message: &Message) {
+        let Some(peer) = self.peers.get(&to) else {
+            return;
+        };
+        let bytes = codec::encode(message);
+        let mut fragments = bytes.chunks(MAX_MESSAGE_BYTES - 1).peekable();
+        while let Some(fragment) = fragments.next() {
+            let lead = if fragments.peek().is_some() {
+                MORE_FRAGMENTS
+            } else {
+                LAST_FRAGMENT
+            };
+            self.outgoing
+                .push((peer.link, Channel::Reliable, [&[lead], fragment].concat()));
+        }
+    }
+
+    pub(super) fn send_pulse(&mut self, to: PeerId, pulse: Pulse, final_tick: Tick, now: Duration) {
+        if let Some(peer) = self.peers.get_mut(&to) {
+            let datagram = peer.stamp(final_tick, Some(pulse), now);
+            self.outgoing
+                .push((peer.link, Channel::Unreliable, codec::encode(&datagram)));
+        }
+    }
+
+    pub(super) fn send_keepalives(&mut self, final_tick: Tick, now: Duration) {
+        for peer in self
+            .peers
+            .values_mut()
+            .filter(|peer| peer.needs_keepalive(now))
+        {
+            let datagram = peer.stamp(final_tick, None, now);
+            self.outgoing
+                .push((peer.link, Channel::Unreliable, codec::encode(&datagram)));
+        }
+    }
+
+    pub(super) fn flush(&mut self, transport: &mut dyn Transport, stats: &mut Stats) {
+        for (link, channel, bytes) in self.outgoing.drain(..) {
+            stats.sent_packets += 1;
+            stats.sent_bytes += bytes.len() as u64;
+            transport.send(link, channel, &bytes);
+        }
+        self.closing
+            .drain(..)
+            .for_each(|link| transport.close(link));
+    }
+}
+
+/// Adds a fragment, and returns the message if that completes one.
+pub(super) fn assemble(fragments: &mut Vec<u8>, bytes: &[u8]) -> Result<Option<Message>, Dropped> {
+    let mut whole = std::mem::take(fragments);
+    let (&lead, fragment) = bytes.split_first().ok_or(Dropped::Bad)?;
+    whole.extend_from_slice(fragment);
+    match lead {
+        _ if whole.len() > MAX_ASSEMBLED_BYTES => Err(Dropped::Bad),
+        LAST_FRAGMENT => Message::decode(&whole).map(Some).ok_or(Dropped::Bad),
+        // Only a full fragment can have more after it, so a stray byte cannot spoil the next message.
+        MORE_FRAGMENTS if bytes.len() == MAX_MESSAGE_BYTES => {
+            *fragments = whole;
+            Ok(None)
+        }
+        _ => Err(Dropped::Bad),
+    }
+}

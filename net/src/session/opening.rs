@@ -1,0 +1,108 @@
+//! What a session begins with.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::codec;
+use super::content::Loaded;
+use super::context::{Context, Outbox};
+use super::epoch::{EpochId, MAX_OPENING_VEHICLES, Terms};
+use super::library::{Library, MAX_BLOB_BYTES};
+use super::links::Links;
+use super::log::Lineage;
+use super::seats::{Claim, clean_name};
+use super::timeline::Snapshot;
+use super::wire::PROTOCOL_VERSION;
+use crate::config::{Config, ConfigError, MAX_PLAYERS, NewMatch};
+use crate::game::Game;
+use crate::output::Version;
+use crate::status::Stats;
+
+/// Checks all that the user gave, and makes tick 0 of the match that this peer would create.
+pub(super) fn prepare<G: Game>(
+    game: G,
+    config: Config,
+    new_match: NewMatch<G::State>,
+) -> Result<(Context<G>, Snapshot<G>), ConfigError> {
+    if !(1..=MAX_PLAYERS).contains(&config.players) {
+        return Err(ConfigError::Players(config.players));
+    }
+    let blobs = new_match
+        .vehicles
+        .iter()
+        .chain([&new_match.arena, &config.vehicle]);
+    if let Some(bytes) = blobs.map(Vec::len).find(|&bytes| bytes > MAX_BLOB_BYTES) {
+        return Err(ConfigError::Content(format!(
+            "a file of {bytes} bytes is over the limit of {MAX_BLOB_BYTES}"
+        )));
+    }
+    let drives = !config.spectate;
+    let mut context = context(game, config);
+    let opening = opening(&mut context, new_match).map_err(ConfigError::Content)?;
+    if drives {
+        opening
+            .loaded
+            .check_vehicle(&context, context.links.claim.vehicle)
+            .map_err(ConfigError::Content)?;
+    }
+    Ok((context, opening))
+}
+
+fn context<G: Game>(game: G, config: Config) -> Context<G> {
+    let derive = |purpose: &str| codec::short_hash(&(purpose, config.entropy));
+    let mut library = Library::default();
+    let claim = Claim {
+        key: config.identity.0.verifying_key().to_bytes(),
+        instance: derive("instance"),
+        name: clean_name(&config.name),
+        vehicle: library.insert(config.vehicle, Duration::ZERO),
+    };
+    let version = Version {
+        protocol: PROTOCOL_VERSION,
+        game: game.version(),
+    };
+    Context {
+        game,
+        now: Duration::ZERO,
+        rng: fastrand::Rng::with_seed(derive("salts")),
+        links: Links::new(config.identity, claim, version, config.entropy),
+        library,
+        outbox: Outbox {
+            outputs: Vec::new(),
+            latest: None,
+            stop_at: config.stop_at,
+        },
+        stats: Stats::default(),
+    }
+}
+
+/// A match begins with an epoch that has no players and no steps.
+fn opening<G: Game>(
+    context: &mut Context<G>,
+    new_match: NewMatch<G::State>,
+) -> Result<Snapshot<G>, String> {
+    let mut insert = |bytes| context.library.insert(bytes, Duration::ZERO);
+    let arena = insert(new_match.arena);
+    let mut opening_vehicles: Vec<_> = new_match.vehicles.into_iter().map(insert).collect();
+    opening_vehicles.sort_unstable();
+    opening_vehicles.dedup();
+    let terms = Terms {
+        parent: EpochId::default(),
+        origin: context.decree(),
+        start: 0,
+        arena,
+        opening_vehicles,
+        holders: Vec::new(),
+    };
+    let epoch = terms
+        .seal()
+        .ok_or_else(|| format!("a match begins with at most {MAX_OPENING_VEHICLES} vehicles"))?;
+    Ok(Snapshot {
+        tick: 0,
+        loaded: Loaded::new(context, &epoch)?,
+        epoch,
+        digest: context.game.checksum(&new_match.state),
+        lineage: Lineage::new(),
+        state: Arc::new(new_match.state),
+    })
+}

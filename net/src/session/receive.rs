@@ -1,0 +1,186 @@
+//! Handing each message to the part of the session that it is for.
+
+use super::handshake::Hello;
+use super::library::Library;
+use super::links::{Dropped, Incoming};
+use super::seats::PeerId;
+use super::wire::Message;
+use super::{Role, Session, snapshot};
+use crate::game::{Game, Seat};
+use crate::output::{Notice, Refusal};
+use crate::transport::{Channel, LinkEvent, Transport};
+
+/// A flood delays what is behind it, but not our own ticks.
+const MAX_EVENTS_PER_UPDATE: usize = 4096;
+
+impl<G: Game> Session<G> {
+    /// After a pause, queued datagrams describe a match that has moved on, so all are dropped.
+    pub(super) fn receive(&mut self, transport: &mut dyn Transport, was_paused: bool) {
+        let mut budget = MAX_EVENTS_PER_UPDATE;
+        while budget > 0
+            && let Some(event) = transport.poll()
+        {
+            if let LinkEvent::Message(_, _, bytes) = &event {
+                self.context.stats.received_packets += 1;
+                self.context.stats.received_bytes += bytes.len() as u64;
+            }
+            let outcome =
+                if was_paused && matches!(event, LinkEvent::Message(_, Channel::Unreliable, _)) {
+                    Err(Dropped::Stale)
+                } else {
+                    budget -= 1;
+                    self.receive_event(event)
+                };
+            match outcome {
+                Ok(()) => {}
+                Err(Dropped::Bad) => self.context.stats.bad_packets += 1,
+                Err(Dropped::Stale) => self.context.stats.stale_packets += 1,
+            }
+        }
+        if let Some(peer) = self.context.links.close_a_silent_link(self.context.now) {
+            self.reset_link(peer);
+        }
+    }
+
+    fn receive_event(&mut self, event: LinkEvent) -> Result<(), Dropped> {
+        match self
+            .context
+            .links
+            .receive(event, self.timeline.is_some(), self.context.now)?
+        {
+            None => {}
+            Some(Incoming::Reset(peer)) => self.reset_link(peer),
+            Some(Incoming::OtherVersion(hello)) => self.refuse_version(hello),
+            Some(Incoming::Message(from, message)) => self.receive_message(from, message)?,
+            Some(Incoming::Pulse(from, pulse, their_final)) => {
+                match (&mut self.role, &mut self.timeline) {
+                    (Role::Player(player, _), Some(timeline)) => {
+                        player.receive_pulse(&self.context, timeline, from, &pulse, their_final)?
+                    }
+                    _ => return Err(Dropped::Stale),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn reset_link(&mut self, peer: PeerId) {
+        self.feeds.forget(peer);
+        self.context.library.forget_peer(peer);
+        match &mut self.role {
+            Role::Player(player, _) => player.reset_link(peer),
+            Role::Follower(follower) => follower.reset_link(peer),
+        }
+    }
+
+    /// The version of the match is the right one.
+    fn refuse_version(&mut self, hello: Hello) {
+        let (ours, theirs) = (self.context.links.version, hello.version);
+        if self.timeline.is_some() {
+            self.context.notify(Notice::TurnedAway(Refusal::Version {
+                needed: ours,
+                found: theirs,
+            }));
+        } else if hello.has_match {
+            self.context.notify(Notice::Refused(Refusal::Version {
+                needed: theirs,
+                found: ours,
+            }));
+        }
+    }
+
+    fn receive_message(&mut self, from: PeerId, message: Message) -> Result<(), Dropped> {
+        let context = &mut self.context;
+        match message {
+            Message::Beacon {
+                beacon,
+                regard,
+                final_tick,
+            } => {
+                let peer = context.links.peers.get_mut(&from).ok_or(Dropped::Stale)?;
+                (peer.beacon, peer.regard, peer.final_tick) = (beacon, regard, final_tick);
+            }
+            Message::WantPiece { blob, index } => {
+                Library::receive_want(&mut context.links, from, blob, index)?
+            }
+            Message::Piece(piece) => {
+                context
+                    .library
+                    .receive_piece(from, piece, &mut context.stats, context.now)?
+            }
+            Message::NoSuchBlob(blob) => context.library.receive_refusal(from, blob)?,
+            Message::WantSnapshot(tick) => snapshot::offer(
+                context,
+                self.timeline.as_mut().ok_or(Dropped::Stale)?,
+                from,
+                tick,
+            )?,
+            Message::Check { position, checksum } => {
+                let agrees = self
+                    .timeline
+                    .as_ref()
+                    .and_then(|timeline| snapshot::vouch(timeline, position, checksum));
+                context
+                    .links
+                    .send(from, &Message::Checked { position, agrees });
+            }
+            Message::Follow {
+                serial,
+                from: position,
+            } => self.feeds.begin(from, serial, position),
+            Message::Unfollow => self.feeds.forget(from),
+            Message::CannotReach(seat) => {
+                self.receive_complaint(from, seat).ok_or(Dropped::Stale)?
+            }
+            message => self.receive_for_role(from, message)?,
+        }
+        Ok(())
+    }
+
+    fn receive_for_role(&mut self, from: PeerId, message: Message) -> Result<(), Dropped> {
+        let context = &mut self.context;
+        match (&mut self.role, &mut self.timeline, message) {
+            (Role::Follower(follower), _, Message::Offer(offer)) => {
+                follower.receive_offer(context, from, *offer)
+            }
+            (Role::Follower(follower), _, Message::Checked { position, agrees }) => {
+                follower.receive_check(context, from, position, agrees)
+            }
+            (Role::Follower(follower), Some(timeline), Message::Feed { serial, steps }) => {
+                follower.receive_feed(context, timeline, from, serial, &steps)
+            }
+            (Role::Follower(follower), _, Message::FeedEnded { serial }) => {
+                follower.receive_feed_end(context, from, serial)
+            }
+            (Role::Follower(follower), _, Message::Invite(epoch)) => {
+                follower.receive_invite(context, from, epoch)
+            }
+            (Role::Player(player, _), Some(timeline), Message::Offer(offer)) => {
+                player.receive_offer(timeline, from, offer)
+            }
+            (Role::Player(player, _), _, Message::Report { tail, tip }) => {
+                player.receive_report(from, tail, tip)
+            }
+            (Role::Player(player, _), Some(timeline), Message::Resume { tail, epoch }) => {
+                player.receive_resume(context, timeline, from, &tail, epoch)
+            }
+            _ => Err(Dropped::Stale),
+        }
+    }
+
+    /// A peer gets to say this once for each link.
+    fn receive_complaint(&mut self, from: PeerId, seat: Seat) -> Option<()> {
+        let player = self.timeline.as_ref()?.epoch().holder(seat)?.name.clone();
+        let peer = self
+            .context
+            .links
+            .peers
+            .get_mut(&from)
+            .filter(|peer| !peer.has_complained)?;
+        peer.has_complained = true;
+        let joiner = peer.claim.name.clone();
+        self.context
+            .notify(Notice::TurnedAway(Refusal::Unreachable { joiner, player }));
+        Some(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Who a peer is, and sets of seats.
+
+use serde::{Deserialize, Serialize};
+
+use super::codec;
+use crate::config::MAX_NAME_CHARS;
+use crate::game::{BlobHash, Seat};
+
+/// Names one run of one peer. It is a hash of the peer's key, so only the key's owner can answer to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct PeerId(u64);
+
+impl PeerId {
+    pub(super) fn mixed_with(self, other: Self) -> u64 {
+        self.0 ^ other.0
+    }
+}
+
+/// What a peer says of itself, and has signed a challenge for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Claim {
+    pub key: [u8; 32],
+    /// Tells apart two runs with one key, such as a crashed game and its restart.
+    pub instance: u64,
+    pub name: String,
+    pub vehicle: BlobHash,
+}
+
+impl Claim {
+    pub(super) fn peer(&self) -> PeerId {
+        PeerId(codec::short_hash(&(self.key, self.instance)))
+    }
+
+    pub(super) fn is_same_player(&self, other: &Self) -> bool {
+        self.key == other.key && self.name == other.name
+    }
+}
+
+/// The name without anything that could break a line or turn the text round, and never empty.
+pub(super) fn clean_name(name: &str) -> String {
+    let is_layout = |c: char| matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let visible: String = name
+        .chars()
+        .filter(|&c| !c.is_control() && !is_layout(c))
+        .collect();
+    let short: String = visible.trim_start().chars().take(MAX_NAME_CHARS).collect();
+    match short.trim_end() {
+        "" => "Player".to_owned(),
+        name => name.to_owned(),
+    }
+}
+
+pub(super) fn is_clean_name(name: &str) -> bool {
+    clean_name(name) == name
+}
+
+/// The name with a number after it, cut to make room.
+pub(super) fn numbered_name(name: &str, number: usize) -> String {
+    let suffix = format!(" {number}");
+    name.chars()
+        .take(MAX_NAME_CHARS - suffix.len())
+        .chain(suffix.chars())
+        .collect()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct SeatSet(u32);
+
+impl SeatSet {
+    pub(super) const CAPACITY: u8 = 32;
+
+    fn bit(seat: Seat) -> u32 {
+        1_u32.checked_shl(seat.0.into()).unwrap_or(0)
+    }
+
+    pub(super) fn contains(self, seat: Seat) -> bool {
+        self.0 & Self::bit(seat) != 0
+    }
+
+    pub(super) fn with(self, seat: Seat) -> Self {
+        Self(self.0 | Self::bit(seat))
+    }
+
+    pub(super) fn without(self, seat: Seat) -> Self {
+        Self(self.0 & !Self::bit(seat))
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Lowest seat first.
+    pub(super) fn iter(self) -> impl Iterator<Item = Seat> {
+        (0..Self::CAPACITY)
+            .map(Seat)
+            .filter(move |&seat| self.contains(seat))
+    }
+}
+
+impl FromIterator<Seat> for SeatSet {
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        seats.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_lose_control_characters_and_excess_length() {
+        assert_eq!(clean_name("  Zo\u{eb}\n\u{1b}[2J\u{202e} "), "Zo\u{eb}[2J");
+        assert_eq!(clean_name("\t"), "Player");
+        assert_eq!(
+            clean_name(&"\u{416}".repeat(500)).chars().count(),
+            MAX_NAME_CHARS
+        );
+    }
+
+    #[test]
+    fn a_numbered_name_is_still_clean() {
+        let name = numbered_name(&"x".repeat(MAX_NAME_CHARS), 12);
+        assert!(name.ends_with("x 12") && is_clean_name(&name));
+    }
+}
