@@ -5,6 +5,7 @@ mod game;
 mod lag;
 pub mod memory;
 mod output;
+mod runner;
 mod session;
 pub mod signalling;
 mod status;
@@ -18,6 +19,7 @@ pub use game::{
 };
 pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
+pub use runner::{JoinError, Runner};
 pub use session::Session;
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};

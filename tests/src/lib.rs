@@ -1,3 +1,4 @@
 //! Crumple's whole-program tests and benchmarks.
 
 pub mod faults;
+pub mod process;

@@ -1,0 +1,110 @@
+//! Decides, for a peer with no match yet, whether to wait, to create one or to give up.
+
+use std::time::Duration;
+
+use crate::webrtc::RoomStatus;
+
+/// Long enough for a server that was started at the same moment to begin listening.
+const SERVER_PATIENCE: Duration = Duration::from_secs(5);
+/// Long enough for two handshakes, and for the server to notice a peer that has vanished.
+const LINK_PATIENCE: Duration = Duration::from_secs(20);
+
+/// Why a peer never got into a match.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum JoinError {
+    /// The signalling server could not be reached, or turned this peer away.
+    #[error("{0}")]
+    Room(String),
+    /// The room has peers, but no link to any of them opened.
+    #[error("timed out linking with the others in the room: {0}")]
+    Links(String),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Wait,
+    Create,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Doorstep {
+    last_inside: Duration,
+    last_linked: Duration,
+}
+
+impl Doorstep {
+    pub(super) fn consider(
+        &mut self,
+        room: &RoomStatus,
+        now: Duration,
+    ) -> Result<Verdict, JoinError> {
+        match room {
+            RoomStatus::Entering => {}
+            RoomStatus::Outside { reason, refused } => {
+                if *refused || now - self.last_inside > SERVER_PATIENCE {
+                    return Err(JoinError::Room(reason.clone()));
+                }
+            }
+            RoomStatus::Inside { others: 0, .. } => return Ok(Verdict::Create),
+            RoomStatus::Inside {
+                linked,
+                link_trouble,
+                ..
+            } => {
+                self.last_inside = now;
+                if *linked > 0 {
+                    self.last_linked = now;
+                } else if let Some(reason) = link_trouble
+                    && now - self.last_linked > LINK_PATIENCE
+                {
+                    return Err(JoinError::Links(reason.clone()));
+                }
+            }
+        }
+        Ok(Verdict::Wait)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(room: &RoomStatus, seconds: u64) -> Result<Verdict, JoinError> {
+        Doorstep::default().consider(room, Duration::from_secs(seconds))
+    }
+
+    fn inside(others: usize, linked: usize) -> RoomStatus {
+        RoomStatus::Inside {
+            others,
+            linked,
+            link_trouble: Some("no route".into()),
+        }
+    }
+
+    #[test]
+    fn only_the_first_peer_in_a_room_creates_the_match() {
+        assert_eq!(verdict(&RoomStatus::Entering, 0), Ok(Verdict::Wait));
+        assert_eq!(verdict(&inside(0, 0), 0), Ok(Verdict::Create));
+        assert_eq!(verdict(&inside(1, 0), 0), Ok(Verdict::Wait));
+    }
+
+    #[test]
+    fn a_missing_server_gets_a_few_seconds_and_a_refusal_none() {
+        let outside = |refused| RoomStatus::Outside {
+            reason: "why".into(),
+            refused,
+        };
+        let gave_up = Err(JoinError::Room("why".into()));
+        assert_eq!(verdict(&outside(false), 4), Ok(Verdict::Wait));
+        assert_eq!(verdict(&outside(false), 6), gave_up);
+        assert_eq!(verdict(&outside(true), 0), gave_up);
+    }
+
+    #[test]
+    fn it_gives_up_on_links_only_when_none_opens() {
+        let gave_up = Err(JoinError::Links("no route".into()));
+        assert_eq!(verdict(&inside(2, 0), 21), gave_up);
+        assert_eq!(verdict(&inside(2, 1), 21), Ok(Verdict::Wait));
+    }
+}

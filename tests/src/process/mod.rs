@@ -1,0 +1,13 @@
+//! Runs the real `crumple` binary: alone, or as peers that link over real WebRTC on a private
+//! network.
+//!
+//! The binary is the one beside the running test, so build it first. `CRUMPLE_BIN` names another.
+
+mod checksums;
+mod lan;
+mod running;
+pub mod trials;
+
+pub use checksums::{Checksums, assert_one_match};
+pub use lan::{Lan, Machine};
+pub use running::{Finished, Folder, Process, crumple};
