@@ -46,7 +46,10 @@ impl Doorstep {
                     return Err(JoinError::Room(reason.clone()));
                 }
             }
-            RoomStatus::Inside { others: 0, .. } => return Ok(Verdict::Create),
+            RoomStatus::Inside {
+                came_first: true, ..
+            }
+            | RoomStatus::Inside { others: 0, .. } => return Ok(Verdict::Create),
             RoomStatus::Inside {
                 linked,
                 link_trouble,
@@ -76,6 +79,7 @@ mod tests {
 
     fn inside(others: usize, linked: usize) -> RoomStatus {
         RoomStatus::Inside {
+            came_first: false,
             others,
             linked,
             link_trouble: Some("no route".into()),
@@ -87,6 +91,17 @@ mod tests {
         assert_eq!(verdict(&RoomStatus::Entering, 0), Ok(Verdict::Wait));
         assert_eq!(verdict(&inside(0, 0), 0), Ok(Verdict::Create));
         assert_eq!(verdict(&inside(1, 0), 0), Ok(Verdict::Wait));
+    }
+
+    #[test]
+    fn the_first_peer_creates_it_even_if_others_enter_before_it_looks() {
+        let room = RoomStatus::Inside {
+            came_first: true,
+            others: 2,
+            linked: 0,
+            link_trouble: None,
+        };
+        assert_eq!(verdict(&room, 0), Ok(Verdict::Create));
     }
 
     #[test]

@@ -19,6 +19,12 @@ pub(super) enum Arrival {
     Down(LinkId),
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Entered {
+    First,
+    AfterOthers,
+}
+
 /// How things stand with one other peer.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Standing {
@@ -37,7 +43,7 @@ struct Contents {
     waiting: BTreeMap<LinkId, usize>,
     links_opened: u64,
     /// `None` until the first try to enter the room has ended.
-    signalling: Option<Result<(), Trouble>>,
+    signalling: Option<Result<Entered, Trouble>>,
     peers: BTreeMap<PeerId, Standing>,
 }
 
@@ -86,12 +92,12 @@ impl Inbox {
         Some(arrival)
     }
 
-    pub(super) fn set_signalling(&self, signalling: Result<(), Trouble>) {
+    pub(super) fn set_signalling(&self, signalling: Result<Entered, Trouble>) {
         self.lock().signalling = Some(signalling);
     }
 
     pub(super) fn has_signalling(&self) -> bool {
-        matches!(self.lock().signalling, Some(Ok(())))
+        matches!(self.lock().signalling, Some(Ok(_)))
     }
 
     /// Changes a peer's standing, and forgets a peer who is neither in the room nor linked.
@@ -106,7 +112,8 @@ impl Inbox {
         let in_room = || contents.peers.values().filter(|peer| peer.in_room);
         match &contents.signalling {
             None => RoomStatus::Entering,
-            Some(Ok(())) => RoomStatus::Inside {
+            Some(Ok(entered)) => RoomStatus::Inside {
+                came_first: *entered == Entered::First,
                 others: in_room().count(),
                 linked: in_room().filter(|peer| peer.linked).count(),
                 link_trouble: in_room().find_map(|peer| Some(peer.fault.as_ref()?.to_string())),

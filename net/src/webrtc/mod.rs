@@ -61,7 +61,9 @@ pub enum RoomStatus {
     Entering,
     /// In the room.
     Inside {
-        /// The other peers in it.
+        /// Whether it was empty when this peer entered.
+        came_first: bool,
+        /// The other peers in it now.
         others: usize,
         /// How many of them there is a link to.
         linked: usize,

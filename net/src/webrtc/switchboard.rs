@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tokio::sync::mpsc;
 
-use super::inbox::Inbox;
+use super::inbox::{Entered, Inbox};
 use super::neighbour::{Neighbour, Word};
 use crate::signalling::client::{Entry, News, stay_in_room};
 use crate::signalling::protocol::{PeerId, Signal};
@@ -39,8 +39,13 @@ pub(super) async fn run(entry: Entry, own_ice: IceServers, inbox: Arc<Inbox>) {
         match news {
             News::Entered { others, ice } => {
                 board.ice = own_ice.or(ice);
-                others.into_iter().for_each(|peer| board.greet(peer));
-                board.inbox.set_signalling(Ok(()));
+                others.iter().for_each(|&peer| board.greet(peer));
+                let entered = if others.is_empty() {
+                    Entered::First
+                } else {
+                    Entered::AfterOthers
+                };
+                board.inbox.set_signalling(Ok(entered));
             }
             News::Joined(peer) => board.greet(peer),
             News::Left(peer) => board.see_off(peer),
