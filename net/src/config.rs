@@ -111,6 +111,14 @@ pub enum ConfigError {
     /// [`Config::players`] is out of range.
     #[error("a match takes 1 to {MAX_PLAYERS} players, not {0}")]
     Players(usize),
+    /// The new match's bots leave too few seats for [`Config::players`].
+    #[error("the bots leave {free} seats free, too few for {players} players")]
+    Seats {
+        /// Seats that no bot holds.
+        free: usize,
+        /// Players to wait for.
+        players: usize,
+    },
 }
 
 fn system_entropy() -> std::io::Result<[u8; 32]> {

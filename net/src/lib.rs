@@ -21,6 +21,9 @@ pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
 pub use runner::{JoinError, Runner};
 pub use session::Session;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub use session::decoders;
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
 pub use transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Offline, Transport};

@@ -24,6 +24,10 @@ pub(super) const JOINER_GRACE_TICKS: Tick = 24;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct EpochId(u64);
 
+/// Enough of the id of a run's first epoch to tell its packets from those of any other run or match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct RunTag([u8; 4]);
+
 /// A seat that belongs to a player, present or not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Holder {
@@ -56,7 +60,7 @@ pub(super) enum Origin {
         salt: u64,
     },
     Planned {
-        run: EpochId,
+        run: RunTag,
     },
 }
 
@@ -204,9 +208,9 @@ impl Epoch {
         }
     }
 
-    pub(super) fn run(&self) -> EpochId {
+    pub(super) fn run(&self) -> RunTag {
         match self.origin {
-            Origin::Decreed { .. } => self.id,
+            Origin::Decreed { .. } => RunTag((self.id.0 as u32).to_le_bytes()),
             Origin::Planned { run } => run,
         }
     }

@@ -18,7 +18,7 @@ pub(super) const MAX_UNRUN_TICKS: Tick = 10 * TICKS_PER_SECOND;
 const MAX_LEAD_TICKS: Tick = TICKS_PER_SECOND;
 
 /// A spectator's steps wait this long for company, as a message costs far more than a step.
-const BATCH: Duration = Duration::from_millis(60);
+const BATCH: Duration = Duration::from_millis(95);
 
 struct Feed {
     serial: u32,
@@ -170,6 +170,7 @@ impl Feed {
                 &Message::Feed {
                     serial: self.serial,
                     steps,
+                    final_tick: log.tick(),
                 },
             );
             self.sent_through = Some(next + count as Tick);

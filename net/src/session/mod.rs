@@ -8,6 +8,8 @@ mod clock;
 mod codec;
 mod content;
 mod context;
+#[cfg(any(test, feature = "fuzzing"))]
+pub mod decoders;
 mod epoch;
 mod feed;
 mod follower;
@@ -126,7 +128,7 @@ impl<G: Game> Session<G> {
             && let Role::Follower(follower) = &mut self.role
         {
             follower.drop_source(&mut self.context);
-            follower.is_creator = true;
+            follower.may_begin = true;
             self.timeline = Some(Timeline::new(&mut self.context, opening, 0));
         }
     }

@@ -27,6 +27,13 @@ pub(super) fn prepare<G: Game>(
     if !(1..=MAX_PLAYERS).contains(&config.players) {
         return Err(ConfigError::Players(config.players));
     }
+    let free = game.free_seats(&new_match.state).len();
+    if free < config.players {
+        return Err(ConfigError::Seats {
+            free,
+            players: config.players,
+        });
+    }
     let blobs = new_match
         .vehicles
         .iter()

@@ -41,14 +41,14 @@ pub(super) struct Peer {
     pub wanted_pieces: VecDeque<(BlobHash, u16)>,
     pub has_complained: bool,
     /// Its newest `sent_ms`, and when that came.
-    newest_stamp: Option<(u32, Duration)>,
+    newest_stamp: Option<(u16, Duration)>,
     round_trip_samples: u32,
     sent_at: Option<Duration>,
 }
 
-/// Wraps after 49 days, so stamps are only ever subtracted.
-fn stamp_ms(time: Duration) -> u32 {
-    time.as_millis() as u32
+/// Stamps wrap, so they are only ever subtracted.
+fn stamp_ms(time: Duration) -> u16 {
+    time.as_millis() as u16
 }
 
 impl Peer {
@@ -114,7 +114,7 @@ impl Peer {
     /// Returns false for a datagram that a newer one overtook, which has made it useless.
     pub(super) fn accept(&mut self, datagram: &Datagram, now: Duration) -> bool {
         let is_newer =
-            |(newest, _): (u32, _)| datagram.sent_ms.wrapping_sub(newest).cast_signed() > 0;
+            |(newest, _): (u16, _)| datagram.sent_ms.wrapping_sub(newest).cast_signed() > 0;
         if !self.newest_stamp.is_none_or(is_newer) {
             return false;
         }

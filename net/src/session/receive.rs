@@ -146,14 +146,28 @@ impl<G: Game> Session<G> {
             (Role::Follower(follower), _, Message::Checked { position, agrees }) => {
                 follower.receive_check(context, from, position, agrees)
             }
-            (Role::Follower(follower), Some(timeline), Message::Feed { serial, steps }) => {
-                follower.receive_feed(context, timeline, from, serial, &steps)
+            (
+                Role::Follower(follower),
+                Some(timeline),
+                Message::Feed {
+                    serial,
+                    steps,
+                    final_tick,
+                },
+            ) => {
+                follower.receive_feed(context, timeline, from, serial, &steps)?;
+                context
+                    .links
+                    .peers
+                    .entry(from)
+                    .and_modify(|peer| peer.final_tick = final_tick);
+                Ok(())
             }
             (Role::Follower(follower), _, Message::FeedEnded { serial }) => {
                 follower.receive_feed_end(context, from, serial)
             }
             (Role::Follower(follower), _, Message::Invite(epoch)) => {
-                follower.receive_invite(context, from, epoch)
+                follower.receive_invite(context, epoch)
             }
             (Role::Player(player, _), Some(timeline), Message::Offer(offer)) => {
                 player.receive_offer(timeline, from, offer)

@@ -67,6 +67,9 @@ impl<G: Game> Session<G> {
                 .peers
                 .values_mut()
                 .for_each(|peer| peer.forget_stamp());
+            if let Role::Follower(follower) = &mut self.role {
+                follower.wake(&mut self.context);
+            }
         }
         was_paused
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::codec;
-use super::epoch::{Epoch, EpochId, MAX_TICK, Plan};
+use super::epoch::{Epoch, EpochId, MAX_TICK, Plan, RunTag};
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet};
 use crate::game::{BlobHash, ControlBytes, Seat, Tick};
@@ -27,9 +27,10 @@ pub(super) const MAX_STEPS: usize = 256;
 /// The only kind of unreliable message. Every link carries at least two a second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Datagram {
-    pub sent_ms: u32,
+    /// Wraps after 65 s, which is longer than a silent link lasts.
+    pub sent_ms: u16,
     /// The receiver's newest `sent_ms`, plus the time that the sender has held it.
-    pub echo_ms: Option<u32>,
+    pub echo_ms: Option<u16>,
     pub final_tick: Tick,
     pub pulse: Option<Pulse>,
 }
@@ -37,7 +38,7 @@ pub(super) struct Datagram {
 /// All that one player tells another, tick by tick. It names no seat: the inputs are the sender's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pulse {
-    pub run: EpochId,
+    pub run: RunTag,
     /// The tick of the first input: the first that the receiver has not acknowledged.
     pub first: Offset,
     pub inputs: Vec<ControlBytes>,
@@ -47,7 +48,7 @@ pub(super) struct Pulse {
     pub confirmed: Offset,
     /// The tick that the sender is showing.
     pub head: Offset,
-    /// The digest at the sender's newest checkpoint.
+    /// The digest at the sender's newest checkpoint, while that is news.
     pub digest: Option<u64>,
     pub hears: SeatSet,
     /// Once the sender has given up on the run, the seat that it expects to begin the next.
@@ -120,6 +121,7 @@ pub(super) enum Message {
     Feed {
         serial: u32,
         steps: Vec<(PackedStep, u64)>,
+        final_tick: Tick,
     },
     FeedEnded {
         serial: u32,
@@ -161,7 +163,9 @@ impl Message {
                     && offer.lineage.len() <= MAX_LINEAGE
             }
             Self::Follow { from, .. } => from.tick < MAX_TICK,
-            Self::Feed { steps, .. } => steps.len() <= MAX_STEPS,
+            Self::Feed {
+                steps, final_tick, ..
+            } => steps.len() <= MAX_STEPS && *final_tick < MAX_TICK,
             Self::Report { tail, .. } | Self::Resume { tail, .. } => {
                 tail.first < MAX_TICK && tail.steps.len() <= MAX_STEPS
             }
@@ -190,8 +194,8 @@ pub(super) enum Stance {
     #[default]
     Matchless,
     Following {
-        /// It created the match, which has yet to start.
-        is_creator: bool,
+        /// It would begin play as soon as it had the players.
+        may_begin: bool,
         /// If it is gathering players, how many it has and needs.
         gathered: (u8, u8),
     },

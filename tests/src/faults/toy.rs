@@ -18,6 +18,10 @@ pub struct Toy {
     pub snapshot_padding: usize,
     /// This copy of the game accepts no vehicle whose name has this in it.
     pub banned_vehicle: Option<&'static str>,
+    /// Peers may lie, so inputs that make no sense are no fault of the session's.
+    pub expects_lies: bool,
+    /// It is not deterministic at all.
+    pub is_erratic: bool,
 }
 
 /// The toy game's state.
@@ -55,32 +59,29 @@ fn unpadded(bytes: &[u8]) -> Result<&str, String> {
 }
 
 impl ToyState {
-    /// Unlike a real game, this one panics at a change that makes no sense, as the session must send none.
-    fn apply(&mut self, vehicles: &BTreeSet<BlobHash>, change: &SeatChange) {
+    /// Returns whether the change made sense.
+    fn apply(&mut self, vehicles: &BTreeSet<BlobHash>, change: &SeatChange) -> bool {
         let (seat, was, is_present) = match change {
             SeatChange::Taken {
                 seat,
                 name,
                 vehicle,
             } => {
-                self.history = name.bytes().map(u64::from).fold(self.history, mix);
                 assert!(
                     vehicles.contains(vehicle),
                     "a player was seated before their vehicle was loaded"
                 );
+                self.history = name.bytes().map(u64::from).fold(self.history, mix);
                 (*seat, None, true)
             }
             SeatChange::Left(seat) => (*seat, Some(true), false),
             SeatChange::Returned(seat) => (*seat, Some(false), true),
         };
-        let old = self
-            .seats
-            .iter()
-            .position(|taken| taken.0 == seat)
-            .map(|index| self.seats.remove(index).1);
-        assert_eq!(old, was, "{change:?} does not fit the seat");
+        let index = self.seats.iter().position(|taken| taken.0 == seat);
+        let old = index.map(|index| self.seats.remove(index).1);
         self.seats.push((seat, is_present));
         self.seats.sort_unstable();
+        old == was
     }
 
     /// The seats whose players are there.
@@ -117,22 +118,27 @@ impl Game for Toy {
         Ok(())
     }
 
+    /// Unlike a real game, this one panics at inputs that make no sense, as a session must send none.
     fn step(&self, content: &Self::Content, state: &mut ToyState, inputs: &TickInputs) {
-        inputs
+        let changes_fit = inputs
             .changes
             .iter()
-            .for_each(|change| state.apply(content, change));
+            .all(|change| state.apply(content, change));
+        let controls_fit = state
+            .players()
+            .eq(inputs.controls.iter().map(|controls| controls.0));
         assert!(
-            state
-                .players()
-                .eq(inputs.controls.iter().map(|controls| controls.0)),
-            "controls must be those of the players"
+            self.expects_lies || (changes_fit && controls_fit),
+            "{inputs:?} do not fit {state:?}"
         );
         for &(seat, controls) in &inputs.controls {
             state.history = mix(
                 state.history,
                 u64::from(seat.0) << 32 | u64::from(u32::from_le_bytes(controls)),
             );
+        }
+        if self.is_erratic {
+            state.history = fastrand::u64(..);
         }
         state.tick += 1;
     }

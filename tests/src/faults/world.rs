@@ -1,18 +1,13 @@
 //! A room of peers in virtual time. Whatever must never happen in it panics.
 
-use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::time::Duration;
 
-use crumple_net::memory::{Conditions, Network, NodeId};
-use crumple_net::{
-    Config, ControlBytes, DesyncReport, FinalTick, Identity, Notice, Output, Session, Stats,
-    Status, TICKS_PER_SECOND, Tick, TickInputs,
-};
+use crumple_net::memory::{Conditions, Network};
+use crumple_net::{Config, FinalTick, Identity, Output, Status};
 
 use super::referee::Referee;
-use super::{Rig, Tampered};
+use super::tap::{Tap, Tapped};
+use super::{Peer, Rig, Tampered};
 
 /// A duration in seconds.
 pub const fn seconds(count: u64) -> Duration {
@@ -24,61 +19,14 @@ pub const fn millis(count: u64) -> Duration {
     Duration::from_millis(count)
 }
 
-/// One run of the game on one machine, and all that it has put out.
-pub struct Peer<R: Rig> {
-    /// Its name, which also picks its key.
-    pub name: String,
-    /// Its place on the network.
-    pub node: NodeId,
-    /// `None` once it is killed or has left.
-    pub session: Option<Session<Tampered<R>>>,
-    /// Set this to make it get one tick wrong.
-    pub corrupt_at: Rc<Cell<Option<Tick>>>,
-    /// How fast its clock runs: 1 is true. Set it before time passes.
-    pub clock_rate: f64,
-    /// Its controls for each update, by number. By default it holds random ones for a while each.
-    pub driver: Option<fn(u32) -> ControlBytes>,
-    /// What its checksum file would hold.
-    pub checksums: BTreeMap<Tick, u64>,
-    /// The inputs that led to those ticks, and how old each tick was when it was put out.
-    pub inputs: BTreeMap<Tick, (TickInputs, Tick)>,
-    /// Its news.
-    pub notices: Vec<Notice>,
-    /// Its desync reports.
-    pub desyncs: Vec<DesyncReport<Tampered<R>>>,
-    /// How often it has taken a seat.
-    pub stints: u32,
-    held: ControlBytes,
-    updates: u32,
-    wakes_at: Duration,
-}
-
-impl<R: Rig> Peer<R> {
-    /// Its session, which must still be running.
-    pub fn session(&mut self) -> &mut Session<Tampered<R>> {
-        self.session.as_mut().expect("the peer is alive")
-    }
-
-    /// Its status. A dead peer is finished.
-    pub fn status(&self) -> Status {
-        self.session
-            .as_ref()
-            .map_or(Status::Finished, Session::status)
-    }
-
-    /// Its counters. It must still be running.
-    pub fn stats(&self) -> &Stats {
-        self.session.as_ref().expect("the peer is alive").stats()
-    }
-
-    fn next_controls(&mut self, rng: &mut fastrand::Rng) -> ControlBytes {
-        self.updates += 1;
-        if rng.u8(..12) == 0 {
-            self.held = [rng.i8(-40..).cast_unsigned(), rng.u8(..), 0, 0];
-        }
-        self.driver.map_or(self.held, |driver| driver(self.updates))
-    }
-}
+/// A fair connection over the internet: a round trip of 100 ms, and 2% loss.
+pub const INTERNET: Conditions = Conditions {
+    latency: millis(50),
+    jitter: millis(4),
+    loss: 0.02,
+    duplication: 0.0,
+    reordering: 0.0,
+};
 
 /// The peers, their network and the time.
 pub struct World<R: Rig> {
@@ -92,7 +40,9 @@ pub struct World<R: Rig> {
     pub peers: Vec<Peer<R>>,
     /// True time.
     pub now: Duration,
-    referee: Option<Referee<R>>,
+    /// Sees every message that a peer sends, and may change it.
+    pub tap: Option<Tap>,
+    pub(super) referee: Option<Referee<R>>,
     rng: fastrand::Rng,
 }
 
@@ -108,6 +58,7 @@ impl<R: Rig> World<R> {
             network,
             peers: Vec::new(),
             now: Duration::ZERO,
+            tap: None,
             referee,
             rng,
         }
@@ -154,31 +105,14 @@ impl<R: Rig> World<R> {
             entropy,
         );
         change(&mut config);
-        let name = config.name.clone();
         let game = Tampered {
             rig: self.rig.clone(),
             version_offset: self.version_offset,
-            corrupt_at: Rc::default(),
+            corrupt_at: Default::default(),
         };
-        let corrupt_at = Rc::clone(&game.corrupt_at);
-        let session =
-            Session::new(game, config, self.rig.new_match()).expect("the rig's content is sound");
-        self.peers.push(Peer {
-            name,
-            node: self.network.add_node(),
-            session: Some(session),
-            corrupt_at,
-            clock_rate: 1.0,
-            driver: None,
-            checksums: BTreeMap::new(),
-            inputs: BTreeMap::new(),
-            notices: Vec::new(),
-            desyncs: Vec::new(),
-            stints: 0,
-            held: ControlBytes::default(),
-            updates: 0,
-            wakes_at: self.now + Duration::from_micros(self.rng.u64(..16_000)),
-        });
+        let wakes_at = self.now + Duration::from_micros(self.rng.u64(..16_000));
+        self.peers
+            .push(Peer::new(game, config, self.network.add_node(), wakes_at));
         self.create_match_if_alone();
         self.peers.len() - 1
     }
@@ -245,11 +179,7 @@ impl<R: Rig> World<R> {
     pub fn describe(&self) -> String {
         let line = |index: usize| {
             let peer = &self.peers[index];
-            let seat = peer
-                .session
-                .as_ref()
-                .and_then(Session::seat)
-                .map(|seat| seat.0);
+            let seat = peer.seat().map(|seat| seat.0);
             format!(
                 "  {index} ({}): seat {seat:?}, tick {}, {}\n",
                 peer.name,
@@ -277,11 +207,12 @@ impl<R: Rig> World<R> {
         let (node, clock_rate) = (peer.node, peer.clock_rate);
         let session = peer.session();
         let had_seat = session.seat().is_some();
-        let outputs = session.update(
-            self.now.mul_f64(clock_rate),
-            controls,
-            &mut self.network.endpoint(node, self.now),
-        );
+        let mut transport = Tapped {
+            inner: self.network.endpoint(node, self.now),
+            sender: index,
+            tap: &mut self.tap,
+        };
+        let outputs = session.update(self.now.mul_f64(clock_rate), controls, &mut transport);
         let (wakes_at, has_seat) = (
             session.next_update_at().div_f64(clock_rate),
             session.seat().is_some(),
@@ -345,63 +276,5 @@ impl<R: Rig> World<R> {
             kept.inputs
                 .map(|inputs| (kept.tick, (inputs, kept.age_ticks))),
         );
-    }
-
-    /// Whether these peers play in one match, with nobody else, and all other live peers watch it.
-    pub fn is_one_match(&self, players: &[usize]) -> bool {
-        self.alive().into_iter().all(|index| {
-            let peer = &self.peers[index];
-            let status = if players.contains(&index) {
-                Status::Playing
-            } else {
-                Status::Spectating
-            };
-            let roster = peer
-                .inputs
-                .get(&peer.stats().final_tick)
-                .map(|(inputs, _)| inputs.controls.len());
-            peer.status() == status && roster == Some(players.len())
-        })
-    }
-
-    /// Waits until [`World::is_one_match`] has held for a second of play, and checks that all files
-    /// agree. Returns how long it took to hold.
-    #[track_caller]
-    pub fn expect_one_match(&mut self, limit: Duration, players: &[usize]) -> Duration {
-        let began_at = self.now;
-        let mut held_since = None;
-        self.run_until(limit, |world| {
-            let mut ticks = world
-                .alive()
-                .into_iter()
-                .map(|index| world.peers[index].stats().final_tick);
-            let begins = || (world.now, ticks.clone().max().unwrap_or(0));
-            held_since = world
-                .is_one_match(players)
-                .then(|| held_since.unwrap_or_else(begins));
-            held_since.is_some_and(|(_, first)| ticks.all(|tick| tick >= first + TICKS_PER_SECOND))
-        });
-        self.assert_files_agree(&self.alive());
-        held_since.map_or(limit, |(since, _)| since - began_at)
-    }
-
-    /// Checks that these peers' checksum files are the same wherever they overlap.
-    #[track_caller]
-    pub fn assert_files_agree(&self, indices: &[usize]) {
-        let mut all = BTreeMap::new();
-        for &index in indices {
-            for (tick, checksum) in &self.peers[index].checksums {
-                let (first, expected) = *all.entry(tick).or_insert((index, checksum));
-                assert_eq!(
-                    checksum, expected,
-                    "peers {first} and {index} differ at tick {tick}"
-                );
-            }
-        }
-    }
-
-    /// The first tick that was ever final in two ways, by any peers, living or dead.
-    pub fn first_fork(&self) -> Option<Tick> {
-        self.referee.as_ref().and_then(Referee::first_fork)
     }
 }

@@ -134,7 +134,7 @@ impl Follower {
             .live_peer(peer)
             .map_or(0, |peer| peer.final_tick.saturating_sub(snapshot.tick));
         let timeline = timeline.insert(Timeline::new(context, snapshot, age_ticks));
-        (self.is_creator, self.misses, self.invite) = (false, 0, None);
+        (self.may_begin, self.misses, self.invite) = (false, 0, None);
         self.follow(context, timeline);
         true
     }

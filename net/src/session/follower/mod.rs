@@ -30,8 +30,8 @@ pub(super) struct Wish {
 
 #[derive(Default)]
 pub(super) struct Follower {
-    /// We created the match, and it has yet to start.
-    pub is_creator: bool,
+    /// We know that nobody is playing: we created the match, or have looked for long enough.
+    pub may_begin: bool,
     source: Option<Source>,
     /// Peers that failed us, and until when we pass them over.
     shunned: BTreeMap<PeerId, Duration>,
@@ -113,7 +113,7 @@ impl Follower {
         let gathered = self.gathering.map_or((0, 0), |(_, gathered)| gathered);
         Beacon {
             stance: Stance::Following {
-                is_creator: self.is_creator,
+                may_begin: self.may_begin,
                 gathered,
             },
             players: self.players(context),

@@ -15,7 +15,7 @@ use crate::session::snapshot;
 use crate::session::timeline::{Timeline, Warrant};
 
 /// Steps come in batches and sometimes late, so smooth playback stays this far behind them.
-const CUSHION_TICKS: Tick = 10;
+const CUSHION_TICKS: Tick = 12;
 
 /// More than this in hand is run as fast as is fair to the rest of the update.
 pub(super) const MAX_CUSHION_TICKS: Tick = 30;
@@ -120,7 +120,7 @@ impl Follower {
         }
         let age_ticks = self.behind_ticks(context, timeline);
         timeline.settle(context, step, state, checksum, Warrant::Log { age_ticks });
-        (self.is_creator, self.misses) = (false, 0);
+        self.misses = 0;
         true
     }
 

@@ -11,7 +11,7 @@ use crate::session::admission::{admit_joiners, readiness};
 use crate::session::context::Context;
 use crate::session::epoch::Epoch;
 use crate::session::links::Dropped;
-use crate::session::seats::PeerId;
+
 use crate::session::timeline::Timeline;
 use crate::session::wire::{Message, Regard};
 
@@ -26,16 +26,9 @@ impl Follower {
     pub(in crate::session) fn receive_invite<G: Game>(
         &mut self,
         context: &Context<G>,
-        from: PeerId,
         epoch: Arc<Epoch>,
     ) -> Result<(), Dropped> {
-        let may_invite = self.feeder() == Some(from)
-            || context
-                .live_peer(from)
-                .is_some_and(|peer| peer.is_playing());
-        if !may_invite || epoch.seat_of(context.me()).is_none() {
-            return Err(Dropped::Stale);
-        }
+        epoch.seat_of(context.me()).ok_or(Dropped::Bad)?;
         self.invite = Some(epoch);
         Ok(())
     }
@@ -71,6 +64,7 @@ impl Follower {
         if is_senior {
             return self.gather(context, timeline, wish);
         }
+        self.may_begin &= self.players(context) == 0;
         self.gathering = None;
         None
     }
@@ -101,7 +95,8 @@ impl Follower {
         };
         let since = self.gathering.map_or(context.now, |(since, _)| since);
         self.gathering = Some((since, (present as u8, needed as u8)));
-        if present < needed || !(self.is_creator || context.now >= since + TAKEOVER_PATIENCE) {
+        self.may_begin |= context.now >= since + TAKEOVER_PATIENCE;
+        if present < needed || !self.may_begin {
             return None;
         }
         let epoch = draft
@@ -112,7 +107,7 @@ impl Follower {
                 .links
                 .send(claim.peer(), &Message::Invite(Arc::clone(&epoch)));
         }
-        (self.is_creator, self.gathering) = (false, None);
+        (self.may_begin, self.gathering) = (false, None);
         is_seated.then_some(epoch)
     }
 

@@ -40,14 +40,14 @@ pub(super) enum Phase {
 type Seniority = (Tick, bool, Reverse<PeerId>);
 
 fn seniority(id: PeerId, peer: &Peer) -> Seniority {
-    let is_creator = matches!(
+    let may_begin = matches!(
         peer.beacon.stance,
         Stance::Following {
-            is_creator: true,
+            may_begin: true,
             ..
         }
     );
-    (peer.final_tick, is_creator, Reverse(id))
+    (peer.final_tick, may_begin, Reverse(id))
 }
 
 /// Peers that have a match, and did not get it through us.
@@ -61,7 +61,7 @@ fn elders<G: Game>(context: &Context<G>) -> impl Iterator<Item = (PeerId, &Peer)
 impl Follower {
     /// Whether no player is in sight, and no peer has a better claim than ours to begin play.
     pub(super) fn is_senior<G: Game>(&self, context: &Context<G>, timeline: &Timeline<G>) -> bool {
-        let own = (timeline.tick(), self.is_creator, Reverse(context.me()));
+        let own = (timeline.tick(), self.may_begin, Reverse(context.me()));
         elders(context).all(|(id, peer)| peer.beacon.players == 0 && seniority(id, peer) < own)
     }
 
@@ -206,6 +206,14 @@ impl Follower {
                 .map(|source| (source.peer, context.now + SHUN)),
         );
         self.drop_source(context);
+    }
+
+    /// After a pause of our own, what is waiting in the feed would pass for the present.
+    pub(in crate::session) fn wake<G: Game>(&mut self, context: &mut Context<G>) {
+        if self.feeder().is_some() {
+            self.unrun.clear();
+            self.drop_source(context);
+        }
     }
 
     pub(in crate::session) fn reset_link(&mut self, peer: PeerId) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::stream::Stream;
 use crate::game::{Seat, Tick};
-use crate::session::epoch::{Epoch, EpochId};
+use crate::session::epoch::{Epoch, RunTag};
 use crate::session::seats::SeatSet;
 use crate::session::timeline::KEPT_CHECKPOINTS;
 use crate::session::wire::Tail;
@@ -21,7 +21,7 @@ const FIRST_PULSE_ALLOWANCE: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Word {
     pub came_at: Duration,
-    pub run: EpochId,
+    pub run: RunTag,
     pub head: Tick,
     pub hears: SeatSet,
     pub awaits: Option<Seat>,

@@ -132,9 +132,12 @@ impl<G: Game> Player<G> {
         }
         let healed = self.audit(context, timeline);
         let own_end = self.own.end();
-        self.advance(context, timeline, due, controls);
-        self.settle(context, timeline);
-        self.send_pulses(context, timeline, due);
+        // Inputs may come many times between two ticks, and one rollback serves them all.
+        if due > 0 || healed {
+            self.advance(context, timeline, due, controls);
+            self.settle(context, timeline);
+            self.send_pulses(context, timeline, due);
+        }
         context.stats.input_delay_ticks = self.input_delay_ticks;
         Progress {
             took_controls: self.own.end() > own_end,

@@ -59,6 +59,11 @@ impl<G: Game> Player<G> {
             .announced
             .as_ref()
             .filter(|plan| mate.acked + PLAN_LEAD_TICKS <= plan.cut);
+        let is_news = timeline.tick() % CHECKPOINT_TICKS < CHECKPOINT_TICKS / 2;
+        let checkpoint = timeline
+            .log
+            .get(checkpoint_before(timeline.tick()))
+            .filter(|_| is_news);
         Pulse {
             run: self.tip().run(),
             first: offset(first),
@@ -69,10 +74,7 @@ impl<G: Game> Player<G> {
             ack: offset(mate.stream.end()),
             confirmed: offset(self.confirmed),
             head: offset(self.head),
-            digest: timeline
-                .log
-                .get(checkpoint_before(timeline.tick()))
-                .map(|entry| entry.digest),
+            digest: checkpoint.map(|entry| entry.digest),
             hears: self.hears(context.now),
             awaits: self.recovery.as_ref().map(|recovery| recovery.coordinator),
             leaving: self.is_leaving,

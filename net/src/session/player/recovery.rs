@@ -13,7 +13,7 @@ use super::mate::{Mate, Report};
 use super::survivors::survivors;
 use crate::game::{Game, Seat, Tick};
 use crate::session::context::Context;
-use crate::session::epoch::Epoch;
+use crate::session::epoch::{Epoch, Origin};
 use crate::session::links::Dropped;
 use crate::session::log::{PackedStep, Step};
 use crate::session::seats::{PeerId, SeatSet};
@@ -280,7 +280,7 @@ impl<G: Game> Player<G> {
         epoch: Arc<Epoch>,
     ) -> Result<(), Dropped> {
         let (last, added) = self.extension(timeline, tail).ok_or(Dropped::Stale)?;
-        let is_lawful = epoch.run() == epoch.id
+        let is_lawful = matches!(epoch.origin, Origin::Decreed { .. })
             && epoch.start == tail.end()
             && epoch.may_follow(&last)
             && epoch.seat_of(context.me()) == Some(self.seat);
