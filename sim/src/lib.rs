@@ -1,1 +1,47 @@
-//! Crumple's deterministic fixed-point simulation.
+//! Crumple's simulation. A match is a pure function of its content, its seed and its inputs.
+//!
+//! Make a [`State`] from some [`Content`], seat players and bots with [`Command`]s, and [`step`] it sixty
+//! times for each second. The same steps give the same bits on every machine. Presentation reads the
+//! result through [`view`].
+
+#![deny(clippy::float_arithmetic, clippy::print_stdout, clippy::print_stderr)]
+
+mod bot;
+mod content;
+mod crush;
+#[doc(hidden)]
+pub mod definition;
+mod encoding;
+mod error;
+mod event;
+mod ids;
+mod inputs;
+mod kinds;
+mod math;
+mod physics;
+mod roster;
+mod rules;
+mod shared;
+mod slots;
+mod state;
+mod step;
+mod vehicle;
+pub mod view;
+
+pub use bot::Mind;
+pub use content::{Arena, Content, MAX_VEHICLES, Vehicle};
+pub use encoding::MAX_ENCODED_BYTES;
+pub use error::DataError;
+pub use ids::{BodyId, CarId, ContentHash, ModelId, Piece, SeatId};
+pub use inputs::{Command, Controls, Inputs};
+pub use kinds::{Driver, EnginePhase, Mode, PanePhase, PartPhase, Service};
+pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name};
+pub use rules::Setup;
+pub use state::State;
+pub use step::step;
+
+/// Rises with every change to the results of a step, or to the bytes of a state or a definition.
+pub const VERSION: u32 = 1;
+
+/// Steps in a second of play.
+pub const TICKS_PER_SECOND: u32 = 60;

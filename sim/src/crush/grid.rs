@@ -1,0 +1,142 @@
+//! Where the nodes of a lattice are before any damage.
+
+use crate::math::{Bounds, Face, Fx, Vec3, fx};
+
+/// Nodes along each side of a chunk.
+pub(crate) const CHUNK_SIDE: usize = 4;
+
+/// A node's position in the grid.
+pub(crate) type At = [usize; 3];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub(crate) nodes: [usize; 3],
+    pub(crate) spacing: Vec3,
+    origin: Vec3,
+    per_metre: Vec3,
+}
+
+/// A block of nodes, both ends included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Block {
+    pub(super) low: At,
+    pub(super) high: At,
+}
+
+impl Grid {
+    pub(super) fn new(bounds: &Bounds, resolution: [u8; 3]) -> Self {
+        let spacing = Vec3::from_fn(|axis| bounds.size()[axis] / i64::from(resolution[axis] - 1));
+        Self {
+            nodes: resolution.map(usize::from),
+            spacing,
+            origin: bounds.min,
+            per_metre: spacing.map(Fx::recip),
+        }
+    }
+
+    pub(crate) fn chunk_count(&self) -> usize {
+        self.nodes.iter().product::<usize>() / CHUNK_SIDE.pow(3)
+    }
+
+    /// The chunk that holds a node.
+    #[inline]
+    pub(crate) fn chunk_of(&self, at: At) -> usize {
+        let ([x, y, z], [across, up, _]) = (
+            at.map(|index| index / CHUNK_SIDE),
+            self.nodes.map(|count| count / CHUNK_SIDE),
+        );
+        (z * up + y) * across + x
+    }
+
+    /// The nodes of a chunk.
+    pub(crate) fn chunk_block(&self, chunk: usize) -> Block {
+        let [across, up, _] = self.nodes.map(|count| count / CHUNK_SIDE);
+        let low =
+            [chunk % across, chunk / across % up, chunk / across / up].map(|n| n * CHUNK_SIDE);
+        Block {
+            low,
+            high: low.map(|index| index + CHUNK_SIDE - 1),
+        }
+    }
+
+    /// A node's place in the order of [`Self::whole`].
+    #[inline]
+    pub(super) fn index_of(&self, [x, y, z]: At) -> usize {
+        (z * self.nodes[1] + y) * self.nodes[0] + x
+    }
+
+    pub(crate) fn whole(&self) -> Block {
+        Block {
+            low: [0; 3],
+            high: self.nodes.map(|count| count - 1),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, at: At) -> Vec3 {
+        self.origin + Vec3::from_fn(|axis| self.spacing[axis] * at[axis] as i64)
+    }
+
+    /// A point in units of nodes, kept within the grid.
+    #[inline]
+    fn coordinates(&self, point: Vec3) -> Vec3 {
+        let free = (point - self.origin).scaled(self.per_metre);
+        Vec3::from_fn(|axis| {
+            free[axis].clamp(Fx::ZERO, Fx::from_num(self.nodes[axis] - 1) - Fx::DELTA)
+        })
+    }
+
+    /// The nodes nearest to a box. Ties go outward, so that a mirrored box gets mirrored nodes.
+    pub(crate) fn block(&self, bounds: &Bounds) -> Block {
+        let (low, high) = (self.coordinates(bounds.min), self.coordinates(bounds.max));
+        Block {
+            low: [0, 1, 2].map(|axis| (low[axis] + fx!(0.499)).to_num()),
+            high: [0, 1, 2].map(|axis| (high[axis] + fx!(0.501)).to_num()),
+        }
+    }
+
+    /// The eight nodes around a point, with their trilinear weights.
+    #[inline]
+    pub(super) fn around(&self, point: Vec3) -> impl Iterator<Item = (At, Fx)> {
+        let place = self.coordinates(point);
+        (0..8).map(move |corner: usize| {
+            let high = [0, 1, 2].map(|axis| corner >> axis & 1);
+            let share = |axis: usize| {
+                if high[axis] == 1 {
+                    place[axis].frac()
+                } else {
+                    Fx::ONE - place[axis].frac()
+                }
+            };
+            let at = [0, 1, 2].map(|axis| place[axis].to_num::<usize>() + high[axis]);
+            (at, share(0) * share(1) * share(2))
+        })
+    }
+}
+
+impl Block {
+    /// Every node, X first.
+    pub(crate) fn nodes(self) -> impl Iterator<Item = At> {
+        let along = move |axis: usize| self.low[axis]..self.high[axis] + 1;
+        along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+    }
+
+    /// The index of a face's layer of nodes.
+    pub(super) fn end(&self, face: Face) -> usize {
+        if face.high {
+            self.high[face.axis]
+        } else {
+            self.low[face.axis]
+        }
+    }
+
+    /// This block, flattened to one index on an axis.
+    pub(super) fn layer(mut self, axis: usize, index: usize) -> Self {
+        (self.low[axis], self.high[axis]) = (index, index);
+        self
+    }
+
+    pub(super) fn face(self, face: Face) -> Self {
+        self.layer(face.axis, self.end(face))
+    }
+}

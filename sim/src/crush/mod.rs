@@ -1,0 +1,15 @@
+//! Metal that crumples: the lattice that stores dents, and the law that makes them.
+
+mod grid;
+mod lattice;
+mod law;
+mod press;
+mod profile;
+mod shell;
+
+pub(crate) use grid::Grid;
+pub(crate) use lattice::{Lattice, Node};
+pub(crate) use law::{Crumple, Metal};
+pub(crate) use press::{Blow, Mark};
+pub(crate) use profile::Profile;
+pub(crate) use shell::{Shell, Skin, SkinPoint};

@@ -1,0 +1,25 @@
+//! Fixed-point maths. Every result is the same on every processor.
+
+#![allow(
+    missing_docs,
+    reason = "public only for the content compiler; the names say it all"
+)]
+
+mod bounds;
+mod curve;
+mod random;
+mod rotation;
+mod scalar;
+mod vector;
+
+pub use bounds::Bounds;
+pub(crate) use bounds::{Face, Faces, Reach};
+pub use curve::Curve;
+pub(crate) use random::Random;
+pub(crate) use rotation::Mat3;
+pub use rotation::Quat;
+pub use scalar::Fx;
+pub(crate) use scalar::{
+    RADIANS_PER_DEGREE, TAU, approach, fx, hypot, lerp, ramp, ratio, signed_like, sin_cos, sqrt,
+};
+pub use vector::Vec3;

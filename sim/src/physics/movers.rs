@@ -1,0 +1,167 @@
+//! The bodies that are awake in this tick, and their way back to sleep.
+
+use super::{Bodies, Body};
+use crate::BodyId;
+use crate::math::{Fx, Mat3, Vec3, fx};
+
+/// A body is still while no point of it moves faster than this.
+const STILL_MPS: Fx = fx!(0.05);
+const TICKS_BEFORE_SLEEP: u8 = 24;
+
+/// An awake body, as it was at the start of the tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Mover {
+    pub(crate) id: BodyId,
+    pub(crate) body: Body,
+    pub(crate) basis: Mat3,
+    pub(crate) swing_mps: Fx,
+    pub(super) inverse_inertia: Mat3,
+    /// A mover of the same island with an index no higher; the lowest is its own.
+    island: usize,
+}
+
+/// What the solver changes, packed apart from what it only reads.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion {
+    pub(super) velocity: Vec3,
+    pub(super) spin: Vec3,
+    pub(super) inverse_mass: Fx,
+    /// Movement since the start of the tick.
+    pub(super) shift: Vec3,
+    pub(super) turn: Vec3,
+}
+
+/// The movers at the two ends of a constraint. The second is absent for the ground or a solid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ends {
+    pub(crate) a: usize,
+    pub(crate) b: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Movers {
+    list: Vec<Mover>,
+    pub(super) motions: Vec<Motion>,
+    index_by_body: Vec<Option<u16>>,
+    /// By island: whether any of it is still moving.
+    restless: Vec<bool>,
+}
+
+impl Movers {
+    pub(crate) fn begin(&mut self, bodies: &Bodies) {
+        for mover in self.list.drain(..) {
+            self.index_by_body[usize::from(mover.id.0)] = None;
+        }
+        self.motions.clear();
+        self.index_by_body.resize(bodies.capacity(), None);
+        for id in bodies.awake() {
+            self.wake(bodies, id);
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> &Mover {
+        &self.list[index]
+    }
+
+    #[inline]
+    pub(crate) fn index_of(&self, id: BodyId) -> Option<usize> {
+        self.index_by_body[usize::from(id.0)].map(usize::from)
+    }
+
+    /// A body's index among the movers, adding it at the end if it slept.
+    pub(crate) fn wake(&mut self, bodies: &Bodies, id: BodyId) -> usize {
+        self.index_of(id).unwrap_or_else(|| {
+            let (index, mut body) = (self.list.len(), *bodies.get(id));
+            if body.asleep {
+                body.wake();
+            }
+            let (
+                basis,
+                Body {
+                    velocity,
+                    spin,
+                    inverse_mass,
+                    ..
+                },
+            ) = (body.rotation.basis(), body);
+            let inverse_inertia = basis.tensor(body.inverse_inertia);
+            self.list.push(Mover {
+                id,
+                body,
+                basis,
+                swing_mps: body.swing_mps(),
+                inverse_inertia,
+                island: index,
+            });
+            self.motions.push(Motion {
+                velocity,
+                spin,
+                inverse_mass,
+                ..Motion::default()
+            });
+            self.index_by_body[usize::from(id.0)] = Some(index as u16);
+            index
+        })
+    }
+
+    /// A mover's velocity as the solver has it now.
+    pub(crate) fn velocity(&self, index: usize) -> Vec3 {
+        self.motions[index].velocity
+    }
+
+    pub(crate) fn change_velocity(&mut self, index: usize, by: Vec3) {
+        self.motions[index].velocity += by;
+    }
+
+    /// Has two movers sleep together or not at all.
+    pub(crate) fn link(&mut self, ends: Ends) {
+        if let Some(b) = ends.b {
+            let (a, b) = (self.island_of(ends.a), self.island_of(b));
+            self.list[a.max(b)].island = a.min(b);
+        }
+    }
+
+    fn island_of(&self, mut index: usize) -> usize {
+        while self.list[index].island != index {
+            index = self.list[index].island;
+        }
+        index
+    }
+
+    /// Writes the solver's results to the bodies, and puts each island that has come to rest to sleep.
+    pub(crate) fn finish(&mut self, bodies: &mut Bodies) {
+        self.restless.clear();
+        self.restless.resize(self.list.len(), false);
+        for index in 0..self.list.len() {
+            self.list[index].island = self.list[self.list[index].island].island;
+            let (mover, motion) = (&mut self.list[index], &self.motions[index]);
+            // The shift shows a push out of overlap, which leaves no velocity behind.
+            let is_moving = motion.velocity.is_longer_than(STILL_MPS)
+                || motion.shift.is_longer_than(STILL_MPS / super::TICK_HZ)
+                || mover.swing_mps > STILL_MPS * 2;
+            mover.body.still_ticks = if is_moving {
+                0
+            } else {
+                mover.body.still_ticks.saturating_add(1)
+            };
+            self.restless[mover.island] |= mover.body.still_ticks < TICKS_BEFORE_SLEEP;
+        }
+        for (mover, motion) in self.list.iter().zip(&self.motions) {
+            let mut body = Body {
+                velocity: motion.velocity,
+                spin: motion.spin,
+                ..mover.body
+            };
+            body.advance(&mover.basis, motion.shift, motion.turn);
+            if !self.restless[mover.island] {
+                (body.velocity, body.spin, body.asleep) = (Vec3::ZERO, Vec3::ZERO, true);
+            }
+            bodies.set(mover.id, body);
+        }
+    }
+}

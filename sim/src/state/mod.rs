@@ -1,0 +1,221 @@
+//! The whole of a match at one tick.
+
+mod validate;
+
+use serde::{Deserialize, Serialize};
+
+use crate::crush::{Shell, Skin};
+use crate::event::Happening;
+use crate::math::{Fx, Mat3, RADIANS_PER_DEGREE, Random};
+use crate::physics::{Bodies, Body, BodyKind, Collider, Touches};
+use crate::roster::Seat;
+use crate::shared::{Digest, Shared, combine};
+use crate::slots::Slots;
+use crate::step::{Crash, Scratch};
+use crate::vehicle::Car;
+use crate::{BodyId, CarId, Content, DataError, Driver, SeatId, Setup, encoding};
+
+/// Everything that a later tick reads. It is a plain value: clone it to save it.
+///
+/// Saved copies share whatever has not changed, and `clone_from` also reuses the target's memory.
+/// A state belongs with the [`Content`] that it was made from, or any that grew from that.
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub struct State(pub(crate) World);
+
+/// The fields of a [`State`]. They stand apart so that only [`State::from_bytes`] can deserialise one.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct World {
+    pub(crate) tick: u32,
+    pub(crate) setup: Setup,
+    pub(crate) random: Random,
+    pub(crate) seats: Slots<SeatId, Seat>,
+    pub(crate) cars: Slots<CarId, Car>,
+    pub(crate) shells: Slots<CarId, Shared<Shell>>,
+    pub(crate) bodies: Bodies,
+    /// What has come off cars, oldest first.
+    pub(crate) debris: Vec<BodyId>,
+    pub(crate) touches: Touches,
+    /// Sorted by pair.
+    pub(crate) crashes: Vec<Crash>,
+    /// The last step's output. No step reads it, so it is neither sent nor hashed.
+    #[serde(skip)]
+    pub(crate) events: Vec<Happening>,
+    /// Working memory. It is emptied before each use, and kept only to spare the allocator.
+    #[serde(skip)]
+    pub(crate) scratch: Option<Box<Scratch>>,
+}
+
+impl State {
+    /// Tick 0 of a match, with the arena's props and no seats.
+    pub fn new(content: &Content, setup: &Setup) -> Self {
+        let mut world = World::empty(setup);
+        for (index, prop) in (0..).zip(&content.arena().data().definition.props) {
+            world.bodies.add(Body {
+                position: prop.centre,
+                rotation: prop.rotation,
+                velocity: prop.velocity,
+                spin: prop.spin * RADIANS_PER_DEGREE,
+                asleep: prop.resting,
+                ..Body::solid_box(BodyKind::Prop(index), prop.mass, prop.size, prop.friction)
+            });
+        }
+        Self(world)
+    }
+
+    /// How many steps led here.
+    pub fn tick(&self) -> u32 {
+        self.0.tick
+    }
+
+    /// Whether the round's time has run out. Steps still work: the cars stop, and the scores stand.
+    pub fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    /// Each seat that is taken, with its name and driver.
+    pub fn seats(&self) -> impl Iterator<Item = (SeatId, &str, Driver)> {
+        self.0
+            .seats
+            .iter()
+            .map(|(id, seat)| (id, &*seat.name, seat.driver))
+    }
+
+    /// A checksum of the whole state. It costs only what changed since a copy's was last taken.
+    pub fn checksum(&self) -> u64 {
+        combine(self.section_checksums().map(|(_, checksum)| checksum))
+    }
+
+    /// The named checksums that [`Self::checksum`] combines.
+    pub fn section_checksums(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        // No `..`: a new field does not compile until it has a section.
+        let World {
+            tick,
+            setup,
+            random,
+            seats,
+            cars,
+            shells,
+            bodies,
+            debris,
+            touches,
+            crashes,
+            events: _,
+            scratch: _,
+        } = &self.0;
+        [
+            ("match", encoding::digest(&(tick, setup, random))),
+            ("seats", encoding::digest(seats)),
+            ("cars", encoding::digest(cars)),
+            (
+                "lattices",
+                combine(
+                    shells
+                        .ids()
+                        .map(|id| shells.get(id).map_or(0, Digest::digest)),
+                ),
+            ),
+            (
+                "bodies",
+                combine([bodies.digest(), encoding::digest(debris)]),
+            ),
+            ("contacts", encoding::digest(&(touches, crashes))),
+        ]
+        .into_iter()
+    }
+
+    /// A snapshot, for this version of the simulation.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        encoding::encode_versioned(self)
+    }
+
+    /// Reads a snapshot, trusting none of it.
+    ///
+    /// # Errors
+    /// If the bytes are malformed or of another version, or hold a state that does not fit the content.
+    pub fn from_bytes(content: &Content, bytes: &[u8]) -> Result<Self, DataError> {
+        let world: World = encoding::decode_versioned(bytes)?;
+        world.validate(content)?;
+        Ok(Self(world))
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self(World::empty(&self.0.setup));
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let World {
+            tick,
+            setup,
+            random,
+            seats,
+            cars,
+            shells,
+            bodies,
+            debris,
+            touches,
+            crashes,
+            events,
+            scratch: _,
+        } = &source.0;
+        let copy = &mut self.0;
+        (copy.tick, copy.setup, copy.random) = (*tick, *setup, *random);
+        copy.seats.clone_from(seats);
+        copy.cars.clone_from(cars);
+        copy.shells.clone_from(shells);
+        copy.bodies.clone_from(bodies);
+        copy.debris.clone_from(debris);
+        copy.touches.clone_from(touches);
+        copy.crashes.clone_from(crashes);
+        copy.events.clone_from(events);
+    }
+}
+
+impl World {
+    fn empty(setup: &Setup) -> Self {
+        Self {
+            tick: 0,
+            setup: *setup,
+            random: Random::new(setup.seed),
+            seats: Slots::new(),
+            cars: Slots::new(),
+            shells: Slots::new(),
+            bodies: Bodies::default(),
+            debris: Vec::new(),
+            touches: Touches::default(),
+            crashes: Vec::new(),
+            events: Vec::new(),
+            scratch: None,
+        }
+    }
+
+    pub(crate) fn body_of(&self, car: CarId) -> &Body {
+        self.bodies.get(self.cars[car].body)
+    }
+
+    pub(crate) fn skin<'a>(&'a self, content: &'a Content, car: CarId) -> Skin<'a> {
+        Skin {
+            shell: &self.shells[car],
+            profile: &content.model(self.cars[car].model).profile,
+        }
+    }
+
+    pub(crate) fn collider<'a>(
+        &'a self,
+        content: &'a Content,
+        body: &Body,
+        basis: Mat3,
+        swing_mps: Fx,
+    ) -> Collider<'a> {
+        Collider::of_body(
+            body,
+            basis,
+            swing_mps,
+            body.car().map(|car| self.skin(content, car)),
+        )
+    }
+}

@@ -1,0 +1,159 @@
+//! One tick, from controls to rules.
+
+mod aftermath;
+mod crash;
+mod gather;
+
+use std::fmt;
+use std::ops::Range;
+
+pub(crate) use crash::Crash;
+
+use crate::math::{Fx, Vec3, fx};
+use crate::physics::{Ends, GRAVITY_MPS2, Manifold, Movers, PairKey, Solver, TICK_HZ};
+use crate::state::World;
+use crate::vehicle::Landing;
+use crate::{BodyId, CarId, Content, Controls, Driver, Inputs, State};
+
+const HALF_AIR_DENSITY: Fx = fx!(0.6);
+
+/// What every car does once the round is over.
+const PARKED: Controls = Controls {
+    throttle: 0,
+    steer: 0,
+    brake: u8::MAX,
+    buttons: 0,
+};
+
+/// Advances a match by one tick.
+///
+/// # Panics
+/// If `content` lacks a vehicle that the state uses.
+pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
+    let world = &mut state.0;
+    world.events.clear();
+    inputs
+        .commands
+        .iter()
+        .for_each(|command| world.apply(content, command));
+    world.drive_all(content, inputs.controls);
+    world.tick = world.tick.wrapping_add(1);
+
+    let mut scratch = world.scratch.take().unwrap_or_default();
+    scratch.gather(content, world);
+    scratch.drag(content, world);
+    scratch.solver.solve(&mut scratch.movers);
+    scratch.movers.finish(&mut world.bodies);
+    scratch.update_cars(content, world);
+    scratch.settle_contacts(content, world);
+    world.scratch = Some(scratch);
+
+    for car in world.cars.ids() {
+        if world.cars.get(car).is_some() {
+            world.answer_dents(content, car);
+        }
+    }
+    world.referee(content);
+}
+
+/// What a tick works out and then forgets.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    movers: Movers,
+    solver: Solver,
+    pairs: Vec<Pair>,
+    /// One for each of the solver's contacts.
+    manifolds: Vec<Manifold>,
+    /// One for each of the solver's tyres.
+    landings: Vec<Landing>,
+    awake_cars: Vec<AwakeCar>,
+    /// One for each of the solver's hitches.
+    trailers: Vec<CarId>,
+    neighbours: Vec<BodyId>,
+}
+
+/// Two things in contact.
+struct Pair {
+    key: PairKey,
+    ends: Ends,
+    manifolds: Range<usize>,
+    crash: Option<Crash>,
+}
+
+struct AwakeCar {
+    id: CarId,
+    mover: usize,
+    tyres: Range<usize>,
+}
+
+impl World {
+    fn drive_all(&mut self, content: &Content, controls: &[Controls]) {
+        for id in self.cars.ids() {
+            let Some(car) = self.cars.get(id) else {
+                continue;
+            };
+            let (seat_id, seat) = (car.seat, &self.seats[car.seat]);
+            let asked = match (car.tow, seat.driver) {
+                _ if self.is_over() => PARKED,
+                (Some(tow), _) => self.cars[tow.car].trailer_controls(),
+                _ if seat.car != id => Controls::default(),
+                (None, Driver::Player) => controls
+                    .get(usize::from(seat_id.0))
+                    .copied()
+                    .unwrap_or_default(),
+                (None, Driver::Bot) => {
+                    let mut mind = seat.mind.clone();
+                    let asked = mind.controls(content, self, seat_id);
+                    self.seats[seat_id].mind = mind;
+                    asked
+                }
+            };
+            self.drive(content, id, asked);
+        }
+    }
+}
+
+impl Scratch {
+    fn drag(&mut self, content: &Content, world: &World) {
+        for car in &self.awake_cars {
+            let (model, body) = (
+                content.model(world.cars[car.id].model),
+                &self.movers.get(car.mover).body,
+            );
+            let rate = HALF_AIR_DENSITY
+                * model.definition.body.drag_area
+                * body.velocity.length()
+                * body.inverse_mass;
+            self.movers
+                .change_velocity(car.mover, -body.velocity * (rate / TICK_HZ));
+        }
+    }
+
+    /// Hands the solver's results to wheels, loose parts and hitches.
+    fn update_cars(&self, content: &Content, world: &mut World) {
+        for awake in &self.awake_cars {
+            let (car, mover) = (&mut world.cars[awake.id], self.movers.get(awake.mover));
+            let (model, tyres) = (content.model(car.model), awake.tyres.clone());
+            car.update_wheels(
+                model,
+                &self.landings[tyres.clone()],
+                &self.solver.tyres[tyres],
+            );
+            let velocity = self.movers.velocity(awake.mover);
+            let acceleration = (velocity - mover.body.velocity) * Fx::from_num(TICK_HZ);
+            let felt = mover.basis.to_local(-acceleration - Vec3::Y * GRAVITY_MPS2);
+            for (part, definition) in car.parts.iter_mut().zip(&model.definition.parts) {
+                part.swing(definition, felt, mover.basis.to_local(velocity));
+            }
+        }
+        for (&trailer, hitch) in self.trailers.iter().zip(&self.solver.hitches) {
+            world.strain_hitch(content, trailer, hitch);
+        }
+    }
+}
+
+impl fmt::Debug for Scratch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,167 @@
+//! Where a car can stand, and its pose there.
+
+use crate::content::Model;
+use crate::definition::{Checker, Terrain};
+use crate::math::{Bounds, Fx, Quat, RADIANS_PER_DEGREE, Reach, Vec3, fx};
+use crate::physics::{Body, BodyKind, Collider, SLOP_M, collide};
+use crate::state::World;
+use crate::{CarId, Content, ContentHash, DataError};
+
+/// The free space that a car needs all round it.
+const ELBOW_ROOM_M: Fx = fx!(0.4);
+
+/// How a scenario's car begins. Angles are in degrees.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Start {
+    pub vehicle: ContentHash,
+    pub at: [Fx; 2],
+    pub heading: Fx,
+    pub pitch: Fx,
+    pub roll: Fx,
+    pub height: Fx,
+    pub course: Fx,
+    pub speed_kmh: Fx,
+    pub climb: Fx,
+    pub spin: Vec3,
+    pub towed_by: Option<CarId>,
+}
+
+impl Start {
+    /// Checks the values against their limits.
+    pub fn check(&self, check: &Checker) -> Result<(), DataError> {
+        check.place(self.at)?;
+        for (name, angle) in [
+            ("heading", self.heading),
+            ("pitch", self.pitch),
+            ("roll", self.roll),
+            ("course", self.course),
+        ] {
+            check.angle(name, angle)?;
+        }
+        check.number("height", self.height, "0", "200")?;
+        check.number("speed_kmh", self.speed_kmh, "-300", "300")?;
+        check.number("climb", self.climb, "-50", "50")?;
+        check.vector("spin", self.spin, "-1000", "1000")
+    }
+
+    pub(super) fn body(&self, model: &Model, terrain: &Terrain) -> Body {
+        let tilt = terrain.tilt(self.at);
+        let mut body = standing(
+            model,
+            terrain,
+            self.at,
+            Quat::from_degrees(self.heading, self.pitch, self.roll),
+        );
+        let course = (tilt * Quat::from_degrees(self.course, Fx::ZERO, Fx::ZERO))
+            .basis()
+            .forward();
+        body.position.y += self.height;
+        body.velocity = course * (self.speed_kmh / fx!(3.6)) + Vec3::Y * self.climb;
+        body.spin = self.spin * RADIANS_PER_DEGREE;
+        body
+    }
+}
+
+/// A car at rest with the centre of its footprint at `at`, on whatever `attitude` makes lowest.
+pub(super) fn standing(model: &Model, terrain: &Terrain, at: [Fx; 2], attitude: Quat) -> Body {
+    let (definition, turned) = (&model.definition, attitude.basis());
+    let lowest_of = |bounds: Bounds| bounds.placed(Vec3::ZERO, &turned).min.y;
+    let hulls = definition
+        .hulls
+        .iter()
+        .map(|hull| lowest_of(hull.bounds) - SLOP_M);
+    let wheels = model.wheels.iter().map(|wheel| {
+        let hub = model.to_model_space(wheel.hub);
+        turned.to_world(hub).y - wheel.axle.radius * Vec3::Y.flattened(turned.right()).length()
+    });
+    let middle = turned.to_world(definition.bounds().centre());
+    let foot = Vec3 {
+        y: hulls.chain(wheels).min().unwrap_or_default(),
+        ..middle
+    };
+    let tilt = terrain.tilt(at);
+    let centre = tilt
+        .basis()
+        .to_world(turned.to_world(definition.body.centre_of_mass) - foot);
+    Body {
+        position: Vec3::new(at[0], terrain.height(at), at[1]) + centre,
+        rotation: tilt * attitude,
+        ..Body::new(
+            BodyKind::Car(CarId(0)),
+            model.mass_kg(),
+            model.inertia,
+            model.outline,
+            definition.body.friction,
+        )
+    }
+}
+
+/// A trailer in line behind its tow car, and moving with it. The points are in each one's body space.
+pub(super) fn behind(
+    tow_car: &Body,
+    model: &Model,
+    terrain: &Terrain,
+    [coupling, ball]: [Vec3; 2],
+) -> Body {
+    let basis = tow_car.rotation.basis();
+    let ball = tow_car.position + basis.to_world(ball);
+    let guess = ball - basis.to_world(coupling);
+    let mut body = standing(model, terrain, [guess.x, guess.z], level(tow_car.rotation));
+    let error = ball - body.position - body.rotation.basis().to_world(coupling);
+    body.position += Vec3 {
+        y: error.y.max(Fx::ZERO),
+        ..error
+    };
+    Body {
+        velocity: tow_car.velocity,
+        ..body
+    }
+}
+
+/// Upright, with the same heading.
+pub(super) fn level(rotation: Quat) -> Quat {
+    match rotation.basis().forward().flattened(Vec3::Y).direction() {
+        Some(forward) if forward.z < Fx::ZERO => Quat::between(-Vec3::Z, forward),
+        Some(forward) => Quat::between(Vec3::Z, forward) * Quat::about(Vec3::Y, Fx::PI),
+        None => Quat::IDENTITY,
+    }
+}
+
+impl World {
+    /// Whether a car could be put here without meeting anything but its own rig and small debris.
+    pub(super) fn is_clear_for(&self, content: &Content, body: &Body, own: &[CarId]) -> bool {
+        let mut outline = body.outline.grown(ELBOW_ROOM_M);
+        outline.min.y = Fx::ZERO;
+        let basis = body.rotation.basis();
+        let space = Collider::of_body(&Body { outline, ..*body }, basis, Fx::ZERO, None);
+        let reach = Reach::new(&outline.placed(body.position, &basis));
+        let mut neighbours = Vec::new();
+        self.bodies.search(reach, &mut neighbours);
+        let bodies = neighbours
+            .iter()
+            .map(|&id| self.bodies.get(id))
+            .filter(|other| match other.kind {
+                BodyKind::Car(car) => !own.contains(&car),
+                BodyKind::Prop(_) => true,
+                BodyKind::Debris { .. } => false,
+            });
+        let mut obstacles = (bodies
+            .map(|other| Collider::of_body(other, other.rotation.basis(), Fx::ZERO, None)))
+        .chain(
+            content
+                .arena()
+                .data()
+                .solids_in(reach)
+                .map(|(_, solid)| Collider::of_solid(solid)),
+        );
+        let mut manifolds = Vec::new();
+        obstacles.all(|obstacle| {
+            collide(&space, &obstacle, &[], &mut manifolds);
+            !manifolds
+                .iter()
+                .flat_map(|manifold| &manifold.points)
+                .any(|point| point.is_due())
+        })
+    }
+}
