@@ -1,0 +1,115 @@
+//! Compiles an arena file.
+
+use std::f64::consts::PI;
+
+use crumple_sim::definition::{ArenaDefinition, Checker, Fx, Spawn, Vec3};
+use crumple_sim::{Arena, DataError};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use crate::Error;
+use crate::file::{Source, read, take_version};
+use crate::look::ArenaLook;
+use crate::scenery::{Scenery, Wall};
+use crate::terrain::{TerrainFile, float};
+
+/// Each wall of a ring runs on behind its neighbours by this much, so that a car never meets an end.
+const RING_OVERLAP_M: f64 = 1.5;
+
+#[derive(Deserialize)]
+struct ArenaFile {
+    name: String,
+    terrain: TerrainFile,
+    #[serde(default)]
+    ring: Vec<Ring>,
+    #[serde(default)]
+    spawn: Vec<Spawn>,
+    #[serde(default)]
+    spawn_ring: Vec<SpawnRing>,
+    #[serde(default)]
+    look: ArenaLook,
+}
+
+/// Walls whose inner faces touch a circle.
+#[derive(Deserialize)]
+struct Ring {
+    #[serde(default)]
+    at: [Fx; 2],
+    radius: Fx,
+    segments: u32,
+    height: Fx,
+    thickness: Fx,
+}
+
+/// Starting places on a circle, facing its middle.
+#[derive(Deserialize)]
+struct SpawnRing {
+    #[serde(default)]
+    at: [Fx; 2],
+    radius: Fx,
+    count: u32,
+}
+
+pub(crate) fn compile(source: &Source) -> Result<Arena, Error> {
+    define(source.table()?)
+        .and_then(Arena::new)
+        .map_err(|fault| source.error(&fault))
+}
+
+fn define(mut table: Table) -> Result<ArenaDefinition, DataError> {
+    take_version(&mut table)?;
+    let mut scenery = Scenery::take(&mut table)?;
+    let mut file: ArenaFile = read(&Value::Table(table))?;
+    let check = Checker::default();
+    check.each("ring", &file.ring, 0..=16, |check, ring| {
+        ring.walls(check).map(|walls| scenery.wall.extend(walls))
+    })?;
+    check.each("spawn_ring", &file.spawn_ring, 0..=16, |check, ring| {
+        check.place(ring.at)?;
+        check.number("radius", ring.radius, "1", "2000")?;
+        check.whole("count", ring.count, 1, 128)?;
+        file.spawn.extend(
+            around(ring.at, ring.radius, ring.count).map(|(at, heading)| Spawn { at, heading }),
+        );
+        Ok(())
+    })?;
+    let surfaces = scenery.surfaces()?;
+    let built = scenery.build(file.terrain.compile(&surfaces)?, surfaces)?;
+    Ok(ArenaDefinition {
+        name: file.name,
+        spawns: file.spawn,
+        look: file.look.encode()?,
+        ..built
+    })
+}
+
+impl Ring {
+    fn walls(&self, check: &Checker) -> Result<impl Iterator<Item = Wall> + use<>, DataError> {
+        check.place(self.at)?;
+        check.number("radius", self.radius, "5", "400")?;
+        check.whole("segments", self.segments, 4, 128)?;
+        check.number("height", self.height, "0.05", "100")?;
+        check.number("thickness", self.thickness, "0.05", "20")?;
+        let width =
+            2.0 * (float(self.radius) * (PI / f64::from(self.segments)).tan() + RING_OVERLAP_M);
+        let size = Vec3::new(Fx::from_num(width), self.height, self.thickness);
+        let places = around(self.at, self.radius + self.thickness / 2, self.segments);
+        Ok(places.map(move |(at, heading)| Wall {
+            at,
+            size,
+            heading,
+            surface: None,
+        }))
+    }
+}
+
+/// Places spread evenly on a circle, each with the heading that faces its middle.
+fn around(centre: [Fx; 2], radius: Fx, count: u32) -> impl Iterator<Item = ([Fx; 2], Fx)> {
+    (0..count).map(move |index| {
+        let heading = Fx::from_num(index) * 360 / i64::from(count);
+        let offset = crumple_sim::definition::Quat::from_degrees(heading, Fx::ZERO, Fx::ZERO)
+            .turn(Vec3::Z)
+            * radius;
+        ([centre[0] + offset.x, centre[1] + offset.z], heading)
+    })
+}

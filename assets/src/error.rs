@@ -1,0 +1,40 @@
+//! What is wrong with a content file, and where.
+
+use std::ops::Range;
+
+use miette::{Diagnostic, NamedSource, SourceSpan};
+
+/// A file that cannot be used. Its message names the file, the line and the cause; as a [`Diagnostic`]
+/// it also shows the line.
+#[derive(Debug, Diagnostic, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    #[source_code]
+    text: Option<NamedSource<String>>,
+    #[label("here")]
+    span: Option<SourceSpan>,
+}
+
+impl Error {
+    pub(crate) fn plain(message: String) -> Self {
+        Self {
+            message,
+            text: None,
+            span: None,
+        }
+    }
+
+    pub(crate) fn at(name: &str, text: &str, span: Range<usize>, cause: &str) -> Self {
+        let line = 1 + text
+            .bytes()
+            .take(span.start)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        Self {
+            message: format!("{name}, line {line}: {cause}"),
+            text: Some(NamedSource::new(name, text.to_owned())),
+            span: Some(span.into()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads TOML into typed values. Every fault is a field's path, which [`Source`] turns into a line.
+
+mod reader;
+mod source;
+
+use crumple_sim::DataError;
+use crumple_sim::definition::Checker;
+pub(crate) use reader::read;
+pub(crate) use source::Source;
+use toml::{Table, Value};
+
+/// The version of the file formats that this release writes and reads.
+pub(crate) const FORMAT_VERSION: i64 = 1;
+
+/// Takes `version` out of a file's table. A file without one is of the first version.
+pub(crate) fn take_version(table: &mut Table) -> Result<(), DataError> {
+    let problem = match table.remove("version").map(|version| read::<i64>(&version)) {
+        None | Some(Ok(1..=FORMAT_VERSION)) => return Ok(()),
+        Some(Ok(newer)) if newer > FORMAT_VERSION => {
+            format!("is {newer}, and this release reads up to {FORMAT_VERSION}: update Crumple")
+        }
+        Some(_) => format!("must be {FORMAT_VERSION}"),
+    };
+    Err(Checker::default().error("version", problem))
+}
+
+/// Fills in what a table leaves out. Tables merge; a list is kept whole.
+pub(crate) fn underlay(table: &mut Table, defaults: &Table) {
+    for (key, default) in defaults {
+        match (table.get_mut(key), default) {
+            (None, _) => drop(table.insert(key.clone(), default.clone())),
+            (Some(Value::Table(inner)), Value::Table(defaults)) => underlay(inner, defaults),
+            (Some(_), _) => {}
+        }
+    }
+}
+
+/// The table under a key, or each table of the list there.
+pub(crate) fn tables_at<'a>(
+    table: &'a mut Table,
+    key: &str,
+) -> impl Iterator<Item = &'a mut Table> + use<'a> {
+    let values = match table.get_mut(key) {
+        Some(Value::Array(list)) => &mut list[..],
+        Some(single) => std::slice::from_mut(single),
+        None => &mut [],
+    };
+    values.iter_mut().filter_map(Value::as_table_mut)
+}
+
+/// Fills in each table of a list from the preset that its `key` names, and removes that key.
+pub(crate) fn apply_presets(
+    table: &mut Table,
+    list: &str,
+    key: &str,
+    presets: &Table,
+    check: &Checker,
+) -> Result<(), DataError> {
+    for (index, entry) in tables_at(table, list).enumerate() {
+        if let Some(name) = entry.remove(key) {
+            let (check, name) = (
+                check.table(&format!("{list}[{index}]")),
+                name.as_str().unwrap_or_default(),
+            );
+            let found = choose(&check, key, name, presets.keys().map(String::as_str))?;
+            if let Some(Value::Table(preset)) = presets.values().nth(found) {
+                underlay(entry, preset);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The index of a name among choices, in any letter case.
+pub(crate) fn choose<'a>(
+    check: &Checker,
+    field: &str,
+    name: &str,
+    choices: impl Iterator<Item = &'a str>,
+) -> Result<usize, DataError> {
+    let choices: Vec<_> = choices.collect();
+    let found = choices
+        .iter()
+        .position(|choice| choice.eq_ignore_ascii_case(name.trim()));
+    found.ok_or_else(|| {
+        check.error(
+            field,
+            format_args!("is {name:?}, and must be one of: {}", choices.join(", ")),
+        )
+    })
+}
