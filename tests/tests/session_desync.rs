@@ -109,6 +109,19 @@ fn a_spectator_is_not_led_astray_by_a_player_who_is_out_of_sync() {
 }
 
 #[test]
+fn a_player_who_loses_its_seat_before_the_vote_still_finds_out() {
+    let mut world = World::playing(Toy::default(), INTERNET, 1, 3);
+    world.peers[2].corrupt_at.set(Some(BAD_TICK));
+    world.run_until(seconds(5), |world| {
+        world.peers[2].stats().final_tick >= BAD_TICK
+    });
+    world.suspend(2, seconds(3));
+    world.run_for(seconds(3));
+    world.expect_one_match(seconds(6), &[0, 1, 2]);
+    assert!(was_healed(&world, 2) && world.peers[2].desyncs.len() == 1);
+}
+
+#[test]
 fn a_joiner_refuses_a_snapshot_that_a_second_peer_contradicts() {
     let refused = (0..40).map(|ticks| {
         let mut world = World::playing(Toy::default(), INTERNET, ticks, 3);

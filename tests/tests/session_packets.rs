@@ -143,6 +143,66 @@ fn truncated_oversized_and_random_packets_are_dropped_and_counted() {
 }
 
 #[test]
+fn a_flood_of_requests_draws_only_a_trickle_of_answers() {
+    let mut world = World::new(Toy::default(), lossless(), 1);
+    let recording = record(&mut world, 1);
+    (0..2).for_each(|number| _ = world.add(number));
+    world.expect_one_match(seconds(5), &[0, 1]);
+    let before = world.peers[0].stats().clone();
+    // A request for the newest snapshot is the only message of three bytes.
+    let request = recording
+        .take()
+        .into_iter()
+        .find(|packet| packet.1.len() == 3)
+        .unwrap()
+        .1;
+    (0..10_000).for_each(|_| inject(&mut world, 1, 0, Channel::Reliable, &request));
+    world.run_for(seconds(1));
+    assert!(world.peers[0].stats().bad_packets >= 9_960);
+    assert!(world.peers[0].stats().sent_packets < before.sent_packets + 120);
+}
+
+/// Heartbeats alone must not let a player hold the match up for ever.
+#[test]
+fn a_player_who_answers_but_sends_no_input_is_dropped() {
+    let mut world = World::playing(Toy::default(), lossless(), 1, 3);
+    let recording = record(&mut world, 2);
+    world.run_for(seconds(1));
+    let mut stuck = recording
+        .take()
+        .into_iter()
+        .rfind(|packet| packet.0 == Channel::Unreliable)
+        .unwrap()
+        .1;
+    world.tap = Some(Box::new(move |sender, channel, message| {
+        if (sender, channel) == (2, Channel::Unreliable) {
+            // Only the time stamp, which is the first three bytes, moves on.
+            stuck[..3].copy_from_slice(&message[..3]);
+            message.clone_from(&stuck);
+        }
+    }));
+    world.run_for(seconds(2));
+    let tick = world.peers[0].stats().final_tick;
+    world.run_for(millis(500));
+    assert_eq!(
+        (world.peers[0].status(), world.peers[0].stats().final_tick),
+        (Status::Playing, tick)
+    );
+    world.run_for(seconds(2));
+    assert_eq!(
+        world.peers[0]
+            .inputs
+            .last_key_value()
+            .unwrap()
+            .1
+            .0
+            .controls
+            .len(),
+        2
+    );
+}
+
+#[test]
 fn packets_of_the_last_match_are_dropped_during_a_handshake_and_after_it() {
     let mut old = World::playing(Toy::default(), lossless(), 1, 2);
     let recording = record(&mut old, 1);

@@ -170,6 +170,7 @@ mod tests {
                 digest: 2,
                 state: HASH,
                 lineage,
+                digests: vec![(60, 3)],
             })),
             Message::Feed {
                 serial: 1,

@@ -18,7 +18,7 @@ pub(super) const MAX_BLOB_BYTES: usize = 8 << 20;
 
 const PIECE_BYTES: usize = 16_000;
 const PIECES_IN_FLIGHT: usize = 8;
-const PIECES_SERVED_PER_UPDATE: usize = 2;
+const PIECES_SERVED_PER_TICK: usize = 2;
 const MAX_WANTED_PIECES: usize = 4 * PIECES_IN_FLIGHT;
 
 /// A download fails when its peer has sent no good piece for this long.
@@ -205,12 +205,14 @@ impl Library {
     }
 
     /// Asks for pieces and serves them. A download that is unwanted or has timed out starts afresh.
-    pub(super) fn exchange(&mut self, links: &mut Links, now: Duration) {
+    pub(super) fn exchange(&mut self, links: &mut Links, now: Duration, is_ticking: bool) {
         self.downloads.retain(|_, download| {
             download.wanted_at == now && now < download.progress_at + PATIENCE
         });
         self.ask(links);
-        self.serve(links);
+        if is_ticking {
+            self.serve(links);
+        }
     }
 
     fn ask(&mut self, links: &mut Links) {
@@ -241,7 +243,7 @@ impl Library {
     fn serve(&self, links: &mut Links) {
         let mut answers = Vec::new();
         for (&id, peer) in &mut links.peers {
-            let count = peer.wanted_pieces.len().min(PIECES_SERVED_PER_UPDATE);
+            let count = peer.wanted_pieces.len().min(PIECES_SERVED_PER_TICK);
             for (blob, index) in peer.wanted_pieces.drain(..count) {
                 answers.push((
                     id,

@@ -173,7 +173,13 @@ impl Links {
                 let Some(message) = assemble(fragments, bytes)? else {
                     return Ok(None);
                 };
-                self.peers.get_mut(peer).ok_or(Dropped::Stale)?.heard_at = now;
+                let sender = self.peers.get_mut(peer).ok_or(Dropped::Stale)?;
+                sender.heard_at = now;
+                if matches!(message, Message::WantSnapshot(_) | Message::Follow { .. })
+                    && !sender.may_request(now)
+                {
+                    return Err(Dropped::Bad);
+                }
                 Ok(Some(Incoming::Message(*peer, message)))
             }
             Stage::OtherVersion => Err(Dropped::Stale),

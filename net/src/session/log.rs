@@ -150,6 +150,10 @@ impl Log {
         }
     }
 
+    pub(super) fn digests(&self) -> impl Iterator<Item = (Tick, u64)> {
+        (self.first_tick..).zip(self.entries.iter().map(|entry| entry.digest))
+    }
+
     pub(super) fn lineage(&self) -> &Lineage {
         &self.lineage
     }

@@ -11,6 +11,13 @@ use crate::transport::LinkId;
 /// Every link carries a datagram at least this often.
 const KEEPALIVE: Duration = Duration::from_millis(500);
 
+/// A new link carries them more often, since the input delay may soon be chosen from their echoes.
+const FIRST_KEEPALIVE: Duration = Duration::from_millis(30);
+const FIRST_SAMPLES: u32 = 4;
+
+/// Requests for a snapshot or the log have long answers, so each peer gets only so many a second.
+const MAX_REQUESTS_PER_SECOND: u8 = 20;
+
 /// A peer unheard for this long is passed over for everything.
 const GONE_AFTER: Duration = Duration::from_millis(2100);
 
@@ -43,6 +50,8 @@ pub(super) struct Peer {
     /// Its newest `sent_ms`, and when that came.
     newest_stamp: Option<(u16, Duration)>,
     round_trip_samples: u32,
+    /// The second of its latest request, and how many it made in that second.
+    requests: (u64, u8),
     sent_at: Option<Duration>,
 }
 
@@ -68,6 +77,7 @@ impl Peer {
             has_complained: false,
             newest_stamp: None,
             round_trip_samples: 0,
+            requests: (0, 0),
             sent_at: None,
         }
     }
@@ -88,9 +98,24 @@ impl Peer {
         self.beacon.stance != Stance::Matchless
     }
 
+    /// Counts a request, and returns whether it is within the limit.
+    pub(super) fn may_request(&mut self, now: Duration) -> bool {
+        let earlier = if self.requests.0 == now.as_secs() {
+            self.requests.1
+        } else {
+            0
+        };
+        self.requests = (now.as_secs(), earlier.saturating_add(1));
+        earlier < MAX_REQUESTS_PER_SECOND
+    }
+
     pub(super) fn needs_keepalive(&self, now: Duration) -> bool {
-        self.sent_at
-            .is_none_or(|sent_at| now >= sent_at + KEEPALIVE)
+        let interval = if self.round_trip_samples < FIRST_SAMPLES {
+            FIRST_KEEPALIVE
+        } else {
+            KEEPALIVE
+        };
+        self.sent_at.is_none_or(|sent_at| now >= sent_at + interval)
     }
 
     pub(super) fn stamp(

@@ -10,7 +10,7 @@ use super::library::Fetch;
 use super::links::Dropped;
 use super::log::Position;
 use super::seats::PeerId;
-use super::timeline::{Snapshot, Timeline};
+use super::timeline::{CHECKPOINT_TICKS, Snapshot, Timeline};
 use super::wire::{Message, Offer};
 use crate::game::{BlobHash, Game, Tick};
 
@@ -46,12 +46,10 @@ pub(super) fn offer<G: Game>(
         context.stats.snapshot_bytes = bytes.len() as u64;
         context.library.insert(bytes, context.now)
     });
-    context
-        .links
-        .peers
-        .get_mut(&to)
-        .ok_or(Dropped::Stale)?
-        .offered = Some(state);
+    let peer = context.links.peers.get_mut(&to).ok_or(Dropped::Stale)?;
+    peer.offered = Some(state);
+    let is_telling =
+        |&(tick, _): &(Tick, u64)| tick.is_multiple_of(CHECKPOINT_TICKS) || tick == peer.final_tick;
     let offer = Offer {
         tick: checkpoint.tick,
         epoch: Arc::clone(&entry.step.epoch),
@@ -59,6 +57,7 @@ pub(super) fn offer<G: Game>(
         digest: entry.digest,
         state,
         lineage: timeline.log.lineage().clone(),
+        digests: timeline.log.digests().filter(is_telling).collect(),
     };
     context.links.send(to, &Message::Offer(Box::new(offer)));
     Ok(())

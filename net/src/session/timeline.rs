@@ -18,6 +18,11 @@ pub(super) const KEPT_CHECKPOINTS: usize = 8;
 /// A final tick that is older than this when it is run is not shown.
 pub(super) const MAX_SHOWN_AGE_TICKS: Tick = TICKS_PER_SECOND;
 
+/// The newest checkpoint tick that is not after this one.
+pub(super) fn checkpoint_before(tick: Tick) -> Tick {
+    tick - tick % CHECKPOINT_TICKS
+}
+
 pub(super) struct Checkpoint<G: Game> {
     pub tick: Tick,
     pub state: Arc<G::State>,

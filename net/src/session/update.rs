@@ -40,7 +40,7 @@ impl<G: Game> Session<G> {
             self.create_match_if_nobody_has();
             self.update_follower(due);
             self.update_player(due, controls);
-            self.serve_others();
+            self.serve_others(due);
             self.depart();
             self.send_beacons();
             self.context
@@ -154,7 +154,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn serve_others(&mut self) {
+    fn serve_others(&mut self, due: Tick) {
         let capacity = self.feed_capacity();
         let plays = self.wish.seat || self.player().is_some();
         // A follower drops a source that has no players, so that one must have sent it everything.
@@ -168,7 +168,7 @@ impl<G: Game> Session<G> {
         }
         self.context
             .library
-            .exchange(&mut self.context.links, self.context.now);
+            .exchange(&mut self.context.links, self.context.now, due > 0);
     }
 
     fn depart(&mut self) {

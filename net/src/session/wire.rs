@@ -8,6 +8,7 @@ use super::codec;
 use super::epoch::{Epoch, EpochId, MAX_TICK, Plan, RunTag};
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet};
+use crate::config::MAX_PLAYERS;
 use crate::game::{BlobHash, ControlBytes, Seat, Tick};
 
 /// Raise this with any change to the messages or to what peers expect of each other.
@@ -155,12 +156,14 @@ impl Message {
             } => {
                 let reaches = beacon.ready.as_ref().map_or(0, |ready| ready.reaches.len());
                 *final_tick < MAX_TICK
+                    && usize::from(beacon.players) <= MAX_PLAYERS
                     && beacon.path.len() <= MAX_FEED_DEPTH
                     && reaches <= MAX_LINKS
             }
             Self::Offer(offer) => {
                 (offer.epoch.start..MAX_TICK).contains(&offer.tick)
                     && offer.lineage.len() <= MAX_LINEAGE
+                    && offer.digests.len() <= MAX_STEPS
             }
             Self::Follow { from, .. } => from.tick < MAX_TICK,
             Self::Feed {
@@ -245,6 +248,9 @@ pub(super) struct Offer {
     pub state: BlobHash,
     /// Up to the sender's newest final tick, which may be after the snapshot.
     pub lineage: Lineage,
+    /// The sender's digest at each checkpoint in its log, and at the receiver's final tick, in
+    /// order. They show a receiver that was out of sync where it went wrong.
+    pub digests: Vec<(Tick, u64)>,
 }
 
 impl Offer {

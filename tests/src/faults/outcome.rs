@@ -26,10 +26,17 @@ impl<R: Rig> World<R> {
         })
     }
 
-    /// Waits until [`World::is_one_match`] has held for a second of play, and checks that all files
-    /// agree. Returns how long it took to hold.
+    /// Like [`World::wait_for_one_match`], and then checks that all live peers' files agree.
     #[track_caller]
     pub fn expect_one_match(&mut self, limit: Duration, players: &[usize]) -> Duration {
+        let took = self.wait_for_one_match(limit, players);
+        self.assert_files_agree(&self.alive());
+        took
+    }
+
+    /// Waits until [`World::is_one_match`] has held for a second of play. Returns when it began to hold.
+    #[track_caller]
+    pub fn wait_for_one_match(&mut self, limit: Duration, players: &[usize]) -> Duration {
         let began_at = self.now;
         let mut held_since = None;
         self.run_until(limit, |world| {
@@ -43,7 +50,6 @@ impl<R: Rig> World<R> {
                 .then(|| held_since.unwrap_or_else(begins));
             held_since.is_some_and(|(_, first)| ticks.all(|tick| tick >= first + TICKS_PER_SECOND))
         });
-        self.assert_files_agree(&self.alive());
         held_since.map_or(limit, |(since, _)| since - began_at)
     }
 

@@ -34,6 +34,8 @@ struct Storm<'a, R: Rig> {
     wishes: Vec<(usize, bool)>,
     /// How many players the match starts with.
     quorum: usize,
+    /// A desync ends the checks on each tick, so most seeds have none.
+    may_desync: bool,
     narrate: &'a mut dyn FnMut(String),
 }
 
@@ -56,12 +58,13 @@ pub fn run_seed<R: Rig>(rig: R, seed: u64, narrate: &mut dyn FnMut(String)) -> W
         rng,
         wishes: Vec::new(),
         quorum,
+        may_desync: seed % 5 == 4,
         narrate,
     };
     (0..players).for_each(|number| storm.start(number, true));
     let events = storm.rage(conditions);
     storm.calm(conditions);
-    let recovery = storm.world.expect_one_match(CALM, &storm.players());
+    let recovery = storm.expect_one_match();
     let world = &storm.world;
     let bad: u64 = world
         .alive()
@@ -69,7 +72,10 @@ pub fn run_seed<R: Rig>(rig: R, seed: u64, narrate: &mut dyn FnMut(String)) -> W
         .map(|index| world.peers[index].stats())
         .map(|stats| stats.desyncs + stats.snapshots_bad + stats.bad_packets)
         .sum();
-    assert_eq!(bad, 0, "honest peers accused each other");
+    assert!(
+        bad == 0 || storm.may_desync,
+        "sound peers accused each other"
+    );
     let checksum = world.peers[world.alive()[0]].stats().checksum;
     Weather {
         events,
@@ -149,6 +155,11 @@ impl<R: Rig> Storm<'_, R> {
                 format!("suspend {one} for {duration:?}")
             }
             10 => self.swap_role(one),
+            11 if self.may_desync => {
+                let tick = self.world.peers[one].stats().final_tick + 60;
+                self.world.peers[one].corrupt_at.set(Some(tick));
+                format!("{one} will get tick {tick} wrong")
+            }
             _ => self.disturb_network(one, other, conditions),
         }
     }
@@ -217,6 +228,22 @@ impl<R: Rig> Storm<'_, R> {
         self.wishes[index].1 = plays;
         self.world.peers[index].session().set_spectating(!plays);
         format!("{index} wants to {}", if plays { "play" } else { "watch" })
+    }
+
+    fn expect_one_match(&mut self) -> Duration {
+        let players = self.players();
+        if !self.may_desync {
+            return self.world.expect_one_match(CALM, &players);
+        }
+        let recovery = self.world.wait_for_one_match(CALM, &players);
+        self.world.run_for(seconds(5));
+        // A wrong tick stays in a file if no other peer's log still has that tick, so only what comes
+        // from here on must agree.
+        for peer in &mut self.world.peers {
+            peer.checksums = peer.checksums.pop_last().into_iter().collect();
+        }
+        self.world.expect_one_match(seconds(3), &players);
+        recovery
     }
 
     /// Ends every fault, and makes sure that there are players enough to start.

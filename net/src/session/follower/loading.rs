@@ -1,10 +1,12 @@
 //! Taking a snapshot: fetching it, having a second peer confirm it, and giving up our own history for it.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Follower;
-use super::source::Phase;
-use crate::game::Game;
+use super::source::{Phase, Source};
+use crate::game::{Game, Tick};
 use crate::output::{DesyncReport, Notice, Output};
 use crate::session::context::Context;
 use crate::session::library::Fetch;
@@ -12,7 +14,7 @@ use crate::session::links::Dropped;
 use crate::session::log::Position;
 use crate::session::seats::PeerId;
 use crate::session::snapshot;
-use crate::session::timeline::{Snapshot, Timeline};
+use crate::session::timeline::{Snapshot, Timeline, checkpoint_before};
 use crate::session::wire::{Message, Offer};
 use crate::status::Status;
 
@@ -36,6 +38,42 @@ fn ask_second<G: Game>(context: &mut Context<G>, second: PeerId, offer: &Offer) 
     );
 }
 
+/// The report has both states if we got as far as the snapshot's tick.
+fn report_desync<G: Game>(
+    context: &mut Context<G>,
+    old: &Timeline<G>,
+    snapshot: &Snapshot<G>,
+    peer: PeerId,
+) {
+    let ours = old
+        .checkpoint(snapshot.tick)
+        .map(|checkpoint| &checkpoint.state);
+    let tick = if ours.is_some() {
+        snapshot.tick
+    } else {
+        old.tick()
+    };
+    let report = DesyncReport {
+        tick,
+        ours: Arc::clone(ours.unwrap_or(&old.state)),
+        theirs: ours.map(|_| Arc::clone(&snapshot.state)),
+        peer: context
+            .live_peer(peer)
+            .map(|peer| peer.claim.name.clone())
+            .unwrap_or_default(),
+        outvoted: true,
+        inputs: old.inputs_before(tick),
+    };
+    context.stats.desyncs += 1;
+    context
+        .outbox
+        .outputs
+        .push(Output::Desync(Box::new(report)));
+    context.notify(Notice::Healed {
+        tick: snapshot.tick,
+    });
+}
+
 impl Follower {
     pub(in crate::session) fn receive_offer<G: Game>(
         &mut self,
@@ -43,7 +81,7 @@ impl Follower {
         from: PeerId,
         offer: Offer,
     ) -> Result<(), Dropped> {
-        let is_awaited = |source: &&mut super::Source| {
+        let is_awaited = |source: &&mut Source| {
             source.peer == from && !matches!(source.phase, Phase::Loading(_))
         };
         let source = self
@@ -128,7 +166,7 @@ impl Follower {
             return false;
         };
         if let Some(old) = timeline {
-            self.give_up(context, old, &snapshot, peer);
+            self.give_up(context, old, &snapshot, &loading.offer.digests, peer);
         }
         let age_ticks = context
             .live_peer(peer)
@@ -145,39 +183,24 @@ impl Follower {
         context: &mut Context<G>,
         old: &Timeline<G>,
         snapshot: &Snapshot<G>,
+        their_digests: &[(Tick, u64)],
         peer: PeerId,
     ) {
         let fork_tick = old.log.last_shared_tick(&snapshot.lineage);
-        if self.misses > 1 {
-            context.stats.desyncs += 1;
-            let ours = old
-                .checkpoint(snapshot.tick)
-                .map(|checkpoint| &checkpoint.state);
-            let tick = if ours.is_some() {
-                snapshot.tick
-            } else {
-                old.tick()
-            };
-            let report = DesyncReport {
-                tick,
-                ours: ours.unwrap_or(&old.state).clone(),
-                theirs: ours.map(|_| snapshot.state.clone()),
-                peer: context
-                    .live_peer(peer)
-                    .map(|peer| peer.claim.name.clone())
-                    .unwrap_or_default(),
-                outvoted: true,
-                inputs: old.inputs_before(tick),
-            };
-            context
-                .outbox
-                .outputs
-                .push(Output::Desync(Box::new(report)));
-            context.notify(Notice::Healed {
-                tick: snapshot.tick,
-            });
+        let mut shared = their_digests
+            .iter()
+            .filter(|digest| Some(digest.0) <= fork_tick);
+        let wrong = shared
+            .find(|&&(tick, digest)| old.log.get(tick).is_some_and(|ours| ours.digest != digest));
+        let sound_through = wrong.map(|wrong| checkpoint_before(wrong.0.saturating_sub(1)));
+        if self.misses > 1 || wrong.is_some() {
+            report_desync(context, old, snapshot, peer);
         }
-        context.rewind(fork_tick.min(snapshot.tick.checked_sub(1)));
+        context.rewind(
+            sound_through
+                .or(fork_tick)
+                .min(snapshot.tick.checked_sub(1)),
+        );
         if fork_tick != Some(old.tick()) {
             context.notify(Notice::SplitLost { fork_tick });
         }
@@ -185,7 +208,7 @@ impl Follower {
 
     pub(super) fn download_status<G: Game>(&self, context: &Context<G>) -> Option<Status> {
         let (peer, loading) = self.loading()?;
-        let blobs: std::collections::BTreeSet<_> = snapshot::blobs(&loading.offer).collect();
+        let blobs: BTreeSet<_> = snapshot::blobs(&loading.offer).collect();
         let progress = blobs
             .into_iter()
             .map(|blob| context.library.progress(blob, peer));

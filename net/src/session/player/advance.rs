@@ -37,10 +37,12 @@ impl<G: Game> Player<G> {
             .keys()
             .filter_map(|&peer| context.live_peer(peer))
             .map(|peer| peer.round_trip);
-        let ticks = round_trips.max().map_or(0.0, |round_trip| {
-            (round_trip / 4).div_duration_f32(TICK).round()
-        });
-        self.input_delay_ticks = (ticks as Tick).min(MAX_INPUT_DELAY_TICKS);
+        let longest = round_trips.max().unwrap_or_default();
+        let ticks = (longest / 4).div_duration_f32(TICK);
+        // A change repeats or skips one sample of the controls, so a ping on the edge makes none.
+        if (ticks - self.input_delay_ticks as f32).abs() > 0.75 {
+            self.input_delay_ticks = (ticks.round() as Tick).min(MAX_INPUT_DELAY_TICKS);
+        }
     }
 
     /// How many ticks we are ahead of each player who has spoken lately.

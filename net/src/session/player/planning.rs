@@ -104,6 +104,7 @@ impl<G: Game> Player<G> {
                 self.mates.insert(peer, mate);
             }
         }
+        self.is_leaving |= epoch.seat_of(context.me()).is_none();
         self.chain.push_back(epoch);
         Ok(())
     }

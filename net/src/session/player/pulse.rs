@@ -7,7 +7,7 @@ use crate::game::{Game, Tick};
 use crate::session::context::Context;
 use crate::session::links::Dropped;
 use crate::session::seats::PeerId;
-use crate::session::timeline::{CHECKPOINT_TICKS, Timeline};
+use crate::session::timeline::{CHECKPOINT_TICKS, Timeline, checkpoint_before};
 use crate::session::wire::{MAX_PULSE_INPUTS, Offset, Pulse};
 
 /// With more mates than this, pulses go every second tick. A datagram's headers outweigh its inputs.
@@ -15,10 +15,6 @@ const MAX_MATES_AT_FULL_RATE: usize = 3;
 
 /// No honest player's inputs are further ahead of our head than this.
 pub(super) const MAX_AHEAD_TICKS: Tick = 256;
-
-fn checkpoint_before(tick: Tick) -> Tick {
-    tick - tick % CHECKPOINT_TICKS
-}
 
 impl<G: Game> Player<G> {
     pub(super) fn send_pulses(
