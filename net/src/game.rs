@@ -87,7 +87,8 @@ pub trait Game {
     /// The reverse of [`Game::encode_state`], refusing any state that is unsafe to step.
     fn decode_state(&self, content: &Self::Content, bytes: &[u8]) -> Result<Self::State, String>;
 
-    /// The seats, below 32, that a new player could take, best first.
+    /// The seats, below 32, that a new player could take, best first. The session itself passes over
+    /// those of absent players.
     fn free_seats(&self, state: &Self::State) -> Vec<Seat>;
 
     /// The controls as they travel.

@@ -1,6 +1,7 @@
 //! Crumple's rollback sessions, WebRTC transport and signalling.
 
 mod config;
+mod derby;
 mod game;
 mod lag;
 pub mod memory;
@@ -14,6 +15,7 @@ mod transport;
 pub mod webrtc;
 
 pub use config::{Config, ConfigError, Identity, MAX_NAME_CHARS, MAX_PLAYERS, NewMatch};
+pub use derby::Derby;
 pub use game::{
     BlobHash, ControlBytes, Game, Seat, SeatChange, TICKS_PER_SECOND, Tick, TickInputs,
 };
