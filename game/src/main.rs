@@ -1,3 +1,30 @@
-//! The Crumple binary.
+//! Crumple, a peer-to-peer demolition driving game.
 
-fn main() {}
+mod cli;
+mod commands;
+mod console;
+mod data_dir;
+mod failure;
+mod files;
+mod interrupt;
+mod live;
+mod new_match;
+#[cfg_attr(not(feature = "window"), path = "no_window.rs")]
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use cli::Cli;
+use console::Console;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return console::explain_usage(&error),
+    };
+    let mut console = Console::start(cli.json);
+    let outcome = commands::run(cli, &mut console);
+    console.finish(outcome)
+}

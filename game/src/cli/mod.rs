@@ -1,0 +1,185 @@
+//! The command line. Scripts depend on these names, so they never change.
+
+mod options;
+mod values;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand};
+use crumple_net::MAX_PLAYERS;
+use crumple_net::signalling::{Limits, RoomAddress};
+
+pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, RunOptions};
+
+/// A peer-to-peer demolition driving game. With no command, starts a quick match against bots.
+#[derive(Parser)]
+#[command(name = "crumple", version, max_term_width = 110)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Where your identity and desync reports are kept [default: the platform's usual place]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "General")]
+    pub data_dir: Option<PathBuf>,
+    /// Print one JSON object on standard output at exit
+    #[arg(long, global = true, help_heading = "General")]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Play an offline match against bots
+    Play(Play),
+    /// Start a match that friends can join
+    Host(Host),
+    /// Join a room's match, or start one if the room is empty
+    Join(Join),
+    /// Run a signalling server for many rooms, without playing
+    Signal(Signal),
+    /// Run a scenario or a match of bots, with no window, as fast as possible
+    Simulate(Simulate),
+    /// Check vehicle, arena and scenario files
+    Check(Check),
+    /// Name the fields in which two desync reports differ
+    Diff(Diff),
+}
+
+impl Command {
+    /// What `crumple` does by itself.
+    pub(crate) fn quick_match() -> Self {
+        let cli = Cli::parse_from(["crumple", "play"]);
+        cli.command.expect("the line above names a command")
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Play {
+    #[command(flatten)]
+    pub player: PlayerOptions,
+    #[command(flatten)]
+    pub rules: MatchOptions,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+/// What `host` and `join` add to `play`.
+#[derive(Args)]
+pub(crate) struct Online {
+    /// Start the match once this many players are in, yourself included
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(MAX_PLAYERS))]
+    pub players: usize,
+    /// Watch without a car
+    #[arg(long, conflicts_with = "autopilot")]
+    pub spectate: bool,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub room: RoomOptions,
+    #[command(flatten)]
+    pub link: LinkOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Listen {
+    /// Where to listen: IP:PORT, an IP or a port
+    #[arg(long, value_name = "ADDR", default_value = "0.0.0.0:3536", value_parser = values::listen_address)]
+    pub listen: SocketAddr,
+}
+
+#[derive(Args)]
+pub(crate) struct Host {
+    #[command(flatten)]
+    pub at: Listen,
+    #[command(flatten)]
+    pub online: Online,
+}
+
+#[derive(Args)]
+pub(crate) struct Join {
+    #[arg(
+        value_name = "ROOM",
+        help = "host[:port][/room], or a ws:// or wss:// URL"
+    )]
+    pub address: RoomAddress,
+    #[command(flatten)]
+    pub online: Online,
+}
+
+#[derive(Args)]
+pub(crate) struct Signal {
+    #[command(flatten)]
+    pub at: Listen,
+    /// The most rooms at once
+    #[arg(long, value_name = "N", default_value_t = Limits::default().rooms, value_parser = count_up_to(100_000))]
+    pub max_rooms: usize,
+    /// The most players and spectators in one room
+    #[arg(long, value_name = "N", default_value_t = Limits::default().peers_per_room)]
+    #[arg(value_parser = count_up_to(Limits::MAX_PEERS_PER_ROOM))]
+    pub max_peers: usize,
+    #[command(flatten)]
+    pub room: RoomOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Simulate {
+    /// A scenario file [default: a match of bots]
+    #[arg(conflicts_with_all = ["arena", "mode", "bots", "seed", "duration", "damage", "vehicle"])]
+    pub scenario: Option<PathBuf>,
+    /// Roll back and run again before every tick, and fail if anything differs
+    #[arg(long)]
+    pub sync_test: bool,
+    /// Give every bot this vehicle: a built-in name or a file [default: each built-in one in turn]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub vehicle: Option<String>,
+    #[command(flatten)]
+    pub rules: MatchOptions,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// The files to check
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// One peer's report
+    #[arg(value_name = "A")]
+    pub first: PathBuf,
+    /// Another peer's report of the same tick [default: the other side's state in A]
+    #[arg(value_name = "B")]
+    pub second: Option<PathBuf>,
+}
+
+fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definition_is_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn the_manual_names_every_command_and_option() {
+        let manual = include_str!("../../../docs/command-line.md");
+        let cli = Cli::command();
+        for command in cli.get_subcommands() {
+            assert!(manual.contains(&format!("`crumple {}", command.get_name())));
+            let arguments = command.get_arguments().chain(cli.get_arguments());
+            for flag in arguments.filter_map(|argument| argument.get_long()) {
+                assert!(manual.contains(&format!("`--{flag}")), "--{flag}");
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! What each command does.
+
+mod check;
+mod diff;
+mod play;
+mod signal;
+mod simulate;
+
+use crate::cli::{Cli, Command};
+use crate::console::Console;
+use crate::data_dir::DataDir;
+use crate::failure::Failure;
+
+pub(crate) fn run(cli: Cli, console: &mut Console) -> Result<(), Failure> {
+    let data_dir = DataDir::new(cli.data_dir);
+    match cli.command.unwrap_or_else(Command::quick_match) {
+        Command::Play(options) => play::offline(options, data_dir, console),
+        Command::Host(options) => play::host(options, data_dir, console),
+        Command::Join(options) => play::join(options, data_dir, console),
+        Command::Signal(options) => signal::run(&options, console),
+        Command::Simulate(options) => simulate::run(&options, console),
+        Command::Check(options) => check::run(&options, console),
+        Command::Diff(options) => diff::run(&options, console),
+    }
+}

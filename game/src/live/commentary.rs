@@ -1,0 +1,88 @@
+//! Puts the state of the connection into words, and logs it when it changes.
+
+use crumple_net::webrtc::RoomStatus;
+use crumple_net::{Derby, Runner, Status};
+
+/// What this peer is doing. Before it has a match, that includes what holds it up.
+pub(super) fn describe(status: Status, room: Option<&RoomStatus>) -> String {
+    match (status, room) {
+        (Status::Searching, Some(RoomStatus::Entering | RoomStatus::Outside { .. })) => {
+            "calling the signalling server".into()
+        }
+        (Status::Searching, Some(RoomStatus::Inside { others, linked, .. })) if linked < others => {
+            format!("linking with the others in the room: {linked} of {others}")
+        }
+        _ => status.to_string(),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Commentary {
+    status: Option<Status>,
+    room: Option<RoomStatus>,
+    description: String,
+    signalling_is_away: bool,
+}
+
+impl Commentary {
+    pub(super) fn follow(&mut self, runner: &Runner<Derby>) {
+        let (status, room) = (without_progress(runner.session().status()), runner.room());
+        if (Some(status), &room) == (self.status, &self.room) {
+            return;
+        }
+        let description = match status {
+            Status::Downloading { .. } => "downloading the match".into(),
+            Status::CatchingUp { .. } => "catching up".into(),
+            _ => describe(status, room.as_ref()),
+        };
+        if description != self.description && status != Status::Finished {
+            tracing::info!("{description}");
+        }
+        if let Some(trouble) =
+            link_trouble(&room).filter(|&it| Some(it) != link_trouble(&self.room))
+        {
+            tracing::warn!("no link with someone in the room: {trouble}");
+        }
+        if !matches!(
+            status,
+            Status::Searching | Status::Leaving | Status::Finished
+        ) {
+            self.follow_signalling(room.as_ref());
+        }
+        (self.status, self.room, self.description) = (Some(status), room, description);
+    }
+
+    fn follow_signalling(&mut self, room: Option<&RoomStatus>) {
+        match (room, self.signalling_is_away) {
+            (Some(RoomStatus::Outside { reason, .. }), false) => {
+                tracing::warn!(
+                    "signalling is away ({reason}): the match goes on, but nobody can join"
+                );
+            }
+            (Some(RoomStatus::Inside { .. }), true) => {
+                tracing::info!("signalling is back: others can join again");
+            }
+            _ => return,
+        }
+        self.signalling_is_away = !self.signalling_is_away;
+    }
+}
+
+/// Progress changes with every update, which suits a screen but not a log.
+fn without_progress(status: Status) -> Status {
+    match status {
+        Status::Downloading { .. } => Status::Downloading {
+            received_bytes: 0,
+            total_bytes: 0,
+        },
+        Status::CatchingUp { .. } => Status::CatchingUp { behind_ticks: 0 },
+        steady => steady,
+    }
+}
+
+fn link_trouble(room: &Option<RoomStatus>) -> Option<&str> {
+    match room {
+        Some(RoomStatus::Inside { link_trouble, .. }) => link_trouble.as_deref(),
+        _ => None,
+    }
+}

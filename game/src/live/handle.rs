@@ -1,0 +1,196 @@
+//! How a window follows a match that runs on another thread.
+//!
+//! The match never waits for the window: it only posts its newest states, and the window turns
+//! those that it wants to draw into frames on its own time.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use crumple_net::webrtc::RoomStatus;
+use crumple_net::{Derby, PeerInfo, PredictedTick, Stats, Status, TICKS_PER_SECOND, Tick};
+use crumple_sim::view::{Event, Frame, Mark, Stage};
+use crumple_sim::{Content, Controls, SeatId};
+
+/// What to draw now.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    /// The same `Arc` until the content changes.
+    pub stage: Arc<Stage>,
+    pub earlier: Arc<Frame>,
+    pub later: Arc<Frame>,
+    /// How far to go from `earlier` to `later`, from 0 to 1.
+    pub blend: f32,
+    /// Set once after a rollback has changed the `later` of the picture before this one.
+    pub correction: Option<Correction>,
+}
+
+/// One tick, as it was shown and as it turned out.
+#[derive(Clone)]
+pub(crate) struct Correction {
+    pub mistaken: Arc<Frame>,
+    pub corrected: Arc<Frame>,
+}
+
+/// Something to play or announce.
+#[derive(Clone, Debug)]
+pub(crate) enum News {
+    /// Each event comes as predicted exactly once, and later as final or retracted.
+    Event(Mark, Event),
+    /// A plain sentence, such as who joined or left. It may hold a player's name.
+    Notice(String),
+}
+
+/// How this peer stands in the match.
+#[derive(Clone, Debug)]
+pub(crate) struct Connection {
+    pub status: Status,
+    /// `status` as a phrase, with the progress of a join and whatever holds it up.
+    pub description: String,
+    /// `None` while watching.
+    pub seat: Option<SeatId>,
+    /// `None` offline. While it is `Outside`, the match goes on but nobody can join.
+    pub room: Option<RoomStatus>,
+    pub stats: Stats,
+    pub peers: Vec<PeerInfo>,
+    /// The mean time that the match's thread spends on a tick, rollbacks included.
+    pub tick_cost: std::time::Duration,
+}
+
+/// What the two threads share.
+#[derive(Default)]
+pub(super) struct Board {
+    pub controls: Controls,
+    /// Buttons that were down at any time since the match last looked.
+    pub pressed: u8,
+    pub wants_to_spectate: Option<bool>,
+    pub wants_to_leave: bool,
+    /// The latest ticks, oldest first.
+    pub ticks: VecDeque<PredictedTick<Derby>>,
+    /// When the match last moved forward.
+    pub advanced_at: Option<Instant>,
+    pub news: VecDeque<News>,
+    pub connection: Option<Connection>,
+    pub failure: Option<String>,
+    pub is_over: bool,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct SharedBoard(Arc<Mutex<Board>>);
+
+impl SharedBoard {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Board> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The window's end of a running match.
+pub(crate) struct MatchHandle {
+    board: SharedBoard,
+    invitation: Option<String>,
+    stage: Option<(Arc<Content>, Arc<Stage>)>,
+    /// The last picture's two ticks, so that no frame is made twice.
+    shown: Vec<(PredictedTick<Derby>, Arc<Frame>)>,
+}
+
+impl MatchHandle {
+    pub(super) fn new(board: SharedBoard, invitation: Option<String>) -> Self {
+        Self {
+            board,
+            invitation,
+            stage: None,
+            shown: Vec::new(),
+        }
+    }
+
+    /// The command with which friends join, if this game is the host.
+    pub(crate) fn invitation(&self) -> Option<&str> {
+        self.invitation.as_deref()
+    }
+
+    /// Holds these controls until the next call. A button that was down in any call counts for at
+    /// least one tick.
+    pub(crate) fn set_controls(&self, controls: Controls) {
+        let mut board = self.board.lock();
+        board.controls = controls;
+        board.pressed |= controls.buttons;
+    }
+
+    /// Takes a free seat, or gives ours to a bot and watches.
+    pub(crate) fn set_spectating(&self, spectating: bool) {
+        self.board.lock().wants_to_spectate = Some(spectating);
+    }
+
+    /// Leaves politely, which takes up to 2 s. Closing the window does the same.
+    pub(crate) fn leave(&self) {
+        self.board.lock().wants_to_leave = true;
+    }
+
+    /// Whether the run has ended, well or badly. The last picture stays; the window should close.
+    pub(crate) fn is_over(&self) -> bool {
+        self.board.lock().is_over
+    }
+
+    /// Once the run is over: why it failed, as the terminal will also say.
+    pub(crate) fn failure(&self) -> Option<String> {
+        self.board.lock().failure.clone()
+    }
+
+    /// `None` for the first moment only.
+    pub(crate) fn connection(&self) -> Option<Connection> {
+        self.board.lock().connection.clone()
+    }
+
+    /// Everything since the last call, oldest first.
+    pub(crate) fn take_news(&self) -> Vec<News> {
+        self.board.lock().news.drain(..).collect()
+    }
+
+    /// Call once for each drawn frame. `None` until the match has arrived.
+    pub(crate) fn picture(&mut self) -> Option<Picture> {
+        let board = self.board.lock();
+        let find = |tick: Tick| board.ticks.iter().find(|it| it.tick == tick).cloned();
+        let later = board.ticks.back()?.clone();
+        let earlier = (later.tick.checked_sub(1).and_then(find)).unwrap_or_else(|| later.clone());
+        let rerun = self.shown.last().and_then(|(shown, _)| find(shown.tick));
+        let age_ticks = board.advanced_at?.elapsed().as_secs_f32() * TICKS_PER_SECOND as f32;
+        drop(board);
+
+        let mistaken = self.shown.last().map(|(_, frame)| Arc::clone(frame));
+        let corrected = rerun.map(|tick| self.frame(tick));
+        let correction = (mistaken.zip(corrected))
+            .filter(|(mistaken, corrected)| !Arc::ptr_eq(mistaken, corrected))
+            .map(|(mistaken, corrected)| Correction {
+                mistaken,
+                corrected,
+            });
+        let stage = self.stage(&later.content);
+        let shown = [earlier, later].map(|tick| (tick.clone(), self.frame(tick)));
+        let [earlier, later] = shown.each_ref().map(|(_, frame)| Arc::clone(frame));
+        self.shown = shown.into();
+        Some(Picture {
+            stage,
+            earlier,
+            later,
+            blend: age_ticks.min(1.0),
+            correction,
+        })
+    }
+
+    fn frame(&mut self, tick: PredictedTick<Derby>) -> Arc<Frame> {
+        let mut made = self.shown.iter();
+        if let Some((_, frame)) = made.find(|(it, _)| Arc::ptr_eq(&it.state, &tick.state)) {
+            return Arc::clone(frame);
+        }
+        let frame = Arc::new(Frame::new(&tick.content, &tick.state));
+        self.shown.push((tick, Arc::clone(&frame)));
+        frame
+    }
+
+    fn stage(&mut self, content: &Arc<Content>) -> Arc<Stage> {
+        self.stage
+            .take_if(|(staged, _)| !Arc::ptr_eq(staged, content));
+        let new = || (Arc::clone(content), Arc::new(Stage::new(content)));
+        Arc::clone(&self.stage.get_or_insert_with(new).1)
+    }
+}
