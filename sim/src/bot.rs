@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::{Fx, Mat3, Random, Vec3, fx, ratio, signed_like};
 use crate::physics::Body;
 use crate::state::World;
-use crate::{Content, Controls, SeatId, State};
+use crate::{Content, Controls, EnginePhase, SeatId, State};
 
 /// It thinks once in this many ticks, each seat on a different one.
 const THINK_TICKS: u32 = 4;
@@ -22,6 +22,8 @@ pub struct Mind {
     patience: u16,
     /// Thoughts for which it has pressed the throttle and hardly moved.
     blocked: u8,
+    /// At the last thought.
+    speed_mps: Fx,
     /// Thoughts for which it will still back away.
     backing: u16,
     controls: Controls,
@@ -35,6 +37,7 @@ struct Sight<'a> {
     body: &'a Body,
     basis: Mat3,
     speed_mps: Fx,
+    is_running: bool,
 }
 
 impl Mind {
@@ -45,6 +48,7 @@ impl Mind {
             target: None,
             patience: 0,
             blocked: 0,
+            speed_mps: Fx::ZERO,
             backing: 0,
             controls: Controls::default(),
         }
@@ -70,6 +74,7 @@ impl Mind {
                 body,
                 basis,
                 speed_mps,
+                is_running: car.drivetrain.phase == EnginePhase::Running,
             });
             if car.needs_reset() {
                 self.controls.buttons |= Controls::RESET;
@@ -79,39 +84,27 @@ impl Mind {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        self.target.is_none_or(|target| target.0 < crate::MAX_SEATS)
+        (fx!(-1000)..=fx!(1000)).contains(&self.speed_mps)
     }
 
     fn think(&mut self, sight: &Sight<'_>) -> Controls {
         self.patience = self.patience.saturating_sub(1);
+        let is_worthwhile = |quarry: &Body| sight.has_run_up_to(quarry);
         if self.patience == 0
-            || self
+            || !self
                 .target
-                .and_then(|target| sight.quarry(target))
-                .is_none()
+                .and_then(|seat| sight.quarry(seat))
+                .is_some_and(is_worthwhile)
         {
             self.pick_target(sight);
         }
         let quarry = self.target.and_then(|target| sight.quarry(target));
-        let aim = sight.local(quarry.map_or(Vec3::ZERO, |quarry| sight.intercept(quarry)));
-        let is_shoving = quarry.is_some_and(|quarry| {
-            !(quarry.position - sight.body.position).is_longer_than(fx!(6.5))
-                && !(quarry.velocity - sight.body.velocity).is_longer_than(fx!(3))
-        });
-        let is_blocked = sight.speed_mps.abs() < fx!(1.2) || (is_shoving && self.backing == 0);
-        self.blocked = if is_blocked {
-            self.blocked.saturating_add(1)
-        } else {
-            0
+        let aim = match quarry.filter(|&quarry| is_worthwhile(quarry)) {
+            Some(quarry) => sight.local(sight.intercept(quarry)),
+            // With nobody worth hitting, it makes room to turn round in.
+            None => -Vec3::Z * fx!(40),
         };
-        if self.blocked > 12 {
-            self.backing = if self.backing > 0 {
-                0
-            } else {
-                self.random.between(20, 36)
-            };
-            (self.blocked, self.patience) = (0, self.patience.min(self.backing));
-        }
+        self.free_itself(sight);
         if self.backing > 0 {
             self.backing -= 1;
             return Controls {
@@ -123,11 +116,38 @@ impl Mind {
         charge(sight, aim)
     }
 
+    /// Changes direction when it has stopped gaining speed at a crawl: it is pushing something.
+    fn free_itself(&mut self, sight: &Sight<'_>) {
+        const CRAWL_MPS: Fx = fx!(3);
+        const LEAST_GAIN_MPS: Fx = fx!(0.06);
+        let forward = if self.backing > 0 { -1 } else { 1 };
+        let gain_mps = (sight.speed_mps - self.speed_mps) * forward;
+        let is_blocked =
+            sight.is_running && sight.speed_mps * forward < CRAWL_MPS && gain_mps < LEAST_GAIN_MPS;
+        self.speed_mps = sight.speed_mps;
+        self.blocked = if is_blocked {
+            self.blocked.saturating_add(1)
+        } else {
+            0
+        };
+        if self.blocked > 6 {
+            self.backing = if self.backing > 0 {
+                0
+            } else {
+                self.random.between(18, 32)
+            };
+            (self.blocked, self.patience) = (0, 0);
+        }
+    }
+
     /// Likes a car that is ahead, and far enough away for a run-up.
     fn pick_target(&mut self, sight: &Sight<'_>) {
         const RUN_UP_M: Fx = fx!(24);
         let cost = |seat: SeatId| {
-            let offset = sight.local(sight.quarry(seat)?.position);
+            let quarry = sight
+                .quarry(seat)
+                .filter(|&quarry| sight.has_run_up_to(quarry))?;
+            let offset = sight.local(quarry.position);
             let (distance, whim) = (offset.length(), self.random.share() * 16);
             Some((
                 distance.dist(RUN_UP_M) / 2 + ratio(offset.z, distance) * 12 + whim,
@@ -154,6 +174,13 @@ impl Sight<'_> {
             .filter(|_| seat != self.seat)?
             .car];
         (car.health > Fx::ZERO).then(|| self.world.bodies.get(car.body))
+    }
+
+    /// Whether a charge could hurt. A car that is close is only worth it if it is ahead and closing fast.
+    fn has_run_up_to(&self, quarry: &Body) -> bool {
+        let offset = self.local(quarry.position);
+        let closing_mps = self.speed_mps - quarry.velocity.dot(self.basis.forward());
+        offset.is_longer_than(fx!(13)) || (offset.x.abs() < -offset.z && closing_mps > fx!(5))
     }
 
     fn local(&self, point: Vec3) -> Vec3 {

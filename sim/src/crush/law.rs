@@ -74,6 +74,15 @@ impl Crumple {
             .min()
     }
 
+    /// How far both sides together can yet yield.
+    pub(crate) fn room_m(&self) -> Fx {
+        self.0
+            .iter()
+            .flatten()
+            .map(|metal| metal.room_m.max(Fx::ZERO))
+            .sum()
+    }
+
     /// Turns overlap into dent, and says how much it could. The weaker side yields until it has
     /// hardened to match the other, and from there both yield together.
     pub(crate) fn absorb(&mut self, overlap_m: Fx) -> Fx {

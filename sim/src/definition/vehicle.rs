@@ -97,6 +97,8 @@ pub struct Brakes {
     /// Their force over the vehicle's weight.
     pub strength: Fx,
     pub anti_lock: bool,
+    /// Takes the place of `sliding_grip` under the handbrake.
+    pub handbrake_grip: Fx,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -28,6 +28,9 @@ impl ModelDefinition {
         check
             .table("brakes")
             .number("strength", self.brakes.strength, "0", "3")?;
+        check
+            .table("brakes")
+            .number("handbrake_grip", self.brakes.handbrake_grip, "0.2", "1")?;
         if let Some(engine) = &self.engine {
             engine.check(&check.table("engine"))?;
             let driven = self.axles.iter().any(|axle| axle.driven);

@@ -97,8 +97,8 @@ impl Car {
     fn wait_for_reset(&mut self, body: &Body, up: Vec3) -> bool {
         let is_slow = !body.velocity.is_longer_than(fx!(1.5));
         let is_overturned = up.y < fx!(0.5);
-        let is_stuck =
-            is_slow && self.health > Fx::ZERO && (is_overturned || self.controls.throttle != 0);
+        let is_held = self.controls.throttle != 0 && !body.velocity.is_longer_than(fx!(0.5));
+        let is_stuck = self.health > Fx::ZERO && (is_held || (is_slow && is_overturned));
         let waited = if is_overturned { 3 } else { 1 };
         self.stuck_ticks = if is_stuck {
             self.stuck_ticks.saturating_add(waited)
@@ -109,7 +109,7 @@ impl Car {
         let is_off_a_wheel = self
             .wheels
             .iter()
-            .any(|wheel| wheel.attached && wheel.footing.is_none());
+            .any(|wheel| wheel.attached && wheel.footing.is_none() && wheel.lift_m < Fx::ZERO);
         let may_reset = is_slow && (is_overturned || is_off_a_wheel || self.needs_reset());
         self.reset_in_ticks = match self.reset_in_ticks {
             None => (may_reset && self.controls.is_pressed(Controls::RESET)).then_some(RESET_TICKS),

@@ -11,7 +11,7 @@ use crate::physics::TICK_HZ;
 const FASTEST_RADPS: Fx = fx!(14);
 const BOUNCE: Fx = fx!(0.35);
 /// The hinge's dry friction, as the rate that it takes away in a tick.
-const FRICTION_RADPS: Fx = fx!(0.03);
+const FRICTION_RADPS: Fx = fx!(0.012);
 /// The wind's acceleration of a panel, for each (m/s)^2.
 const WINDAGE: Fx = fx!(0.04);
 

@@ -98,14 +98,12 @@ impl World {
             content.arena().data(),
             *self.body_of(car),
         );
+        let middle = from.position + from.rotation.turn(model.outline.centre());
         let rings = (1..=RINGS).flat_map(|ring| (0..SPOTS_IN_A_RING).map(move |spot| (ring, spot)));
         let mut spots = [(0, 0)].into_iter().chain(rings).map(|(ring, spot)| {
             let ((sin, cos), radius_m) =
                 (sin_cos(TAU * spot / SPOTS_IN_A_RING), RING_SPACING_M * ring);
-            let at = [
-                from.position.x + sin * radius_m,
-                from.position.z + cos * radius_m,
-            ];
+            let at = [middle.x + sin * radius_m, middle.z + cos * radius_m];
             standing(model, &arena.definition.terrain, at, level(from.rotation))
         });
         // The far side of a wall is no place to be rescued to.

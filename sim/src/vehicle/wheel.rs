@@ -110,7 +110,7 @@ impl Wheel {
         let landing = |lift_m: Fx, normal: Vec3, rolling: Vec3, surface, on| Landing {
             wheel: index,
             lift_m,
-            point: hub + up * lift_m + rolling.cross(axle) * -radius_m,
+            point: hub + up * lift_m + rolling.cross(axle) * radius_m,
             normal,
             rolling,
             surface,
@@ -225,11 +225,16 @@ impl Car {
             (footing.slip_mps, footing.rolling_mps.abs().max(fx!(3)))
         });
         let sliding = ramp(hypot(slip_mps[0], slip_mps[1]), pace_mps / 4, pace_mps);
+        let sliding_grip = if self.is_handbraked(mount) {
+            model.definition.brakes.handbrake_grip
+        } else {
+            suspension.sliding_grip
+        };
         let spinning = ramp(slip_mps[0].abs(), pace_mps * fx!(0.08), pace_mps * fx!(0.4));
         Tread {
             rim_mps: wheel.rim_mps,
             rim_mass_kg: mount.rim_mass_kg,
-            grip: surface.grip * mount.axle.grip * lerp(Fx::ONE, suspension.sliding_grip, sliding),
+            grip: surface.grip * mount.axle.grip * lerp(Fx::ONE, sliding_grip, sliding),
             slip_stiffness: suspension.slip_stiffness * mount.axle.grip,
             rolling_drag: surface.drag,
             greatest_load_n: mount.resting_load_n * 3,

@@ -194,6 +194,7 @@ fn loose(id: BodyId, body: &Body) -> Option<LooseView> {
         kind,
         pose: pose(body.position, body.rotation),
         size: floats(body.outline.size()),
+        mass_kg: float(body.inverse_mass).recip(),
         velocity_mps: floats(body.velocity),
         spin_radps: floats(body.spin),
         asleep: body.asleep,

@@ -91,6 +91,9 @@ fn model(id: ModelId, model: &Model) -> ModelView {
         hub: floats(model.to_model_space(wheel.hub)),
         radius_m: float(wheel.axle.radius),
         width_m: float(wheel.axle.width),
+        sag_m: float(wheel.sag_m),
+        spring_npm: float(wheel.spring_npm),
+        inertia_kgm2: float(wheel.rim_mass_kg * wheel.axle.radius * wheel.axle.radius),
     });
     let parts = definition.parts.iter().map(|part| PartMount {
         name: part.name.clone(),

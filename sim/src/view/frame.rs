@@ -227,6 +227,8 @@ pub struct LooseView {
     pub pose: Pose,
     /// The full size of the box that it collides with.
     pub size: [f32; 3],
+    /// Its mass, spread evenly through that box.
+    pub mass_kg: f32,
     /// Its velocity.
     pub velocity_mps: [f32; 3],
     /// Its spin, about world axes.

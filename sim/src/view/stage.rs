@@ -155,6 +155,12 @@ pub struct WheelMount {
     pub radius_m: f32,
     /// The tyre's width.
     pub width_m: f32,
+    /// How far its spring is compressed at rest, and so how far it can droop.
+    pub sag_m: f32,
+    /// The stiffness of its spring and tyre together.
+    pub spring_npm: f32,
+    /// Its moment of inertia about its axle, with its share of the drivetrain.
+    pub inertia_kgm2: f32,
 }
 
 /// A hinged part, shut.

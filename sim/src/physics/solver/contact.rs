@@ -21,8 +21,10 @@ pub(crate) struct ContactPoint {
     base_m: Fx,
     pub(crate) separation_m: Fx,
     impulse: Fx,
-    /// The most impulse that the metal passes on in a substep.
-    limit: Option<Fx>,
+    /// The separation at the start of the substep.
+    before_m: Fx,
+    /// The most impulse that the metal passes on in a substep, and how far it can yet go.
+    limit: Option<(Fx, Fx)>,
     /// Whether the metal was giving way in the last substep.
     pub(crate) is_at_limit: bool,
     /// The sum over the tick.
@@ -97,6 +99,7 @@ impl Contact {
                 base_m: point.separation_m,
                 separation_m: point.separation_m,
                 impulse: Fx::ZERO,
+                before_m: point.separation_m,
                 limit: None,
                 is_at_limit: false,
                 total_impulse: Fx::ZERO,
@@ -128,8 +131,11 @@ impl Contact {
         });
         for (point, crumple) in self.points.iter_mut().zip(&crumples[first..]) {
             point.limit = impulse_limit(crumple);
-            point.impulse = point.limited(point.impulse);
         }
+    }
+
+    pub(super) fn is_crumpling(&self) -> bool {
+        self.crumpling.is_some()
     }
 
     /// The metal behind each point, if the contact crumples.
@@ -211,42 +217,40 @@ impl Contact {
 
     /// Friction is solved here alone, where the push against overlap cannot inflate it.
     #[inline]
-    pub(super) fn relax(&mut self, pair: &mut Pair<'_>, crumples: &mut [Crumple]) {
+    pub(super) fn relax(&mut self, pair: &mut Pair<'_>) {
         let (mut load, mut twist_load) = (Fx::ZERO, Fx::ZERO);
-        for (index, point) in self.points.iter_mut().enumerate() {
-            let before_m = std::mem::replace(
-                &mut point.separation_m,
-                point.base_m + pair.travel(&point.row),
-            );
+        for point in &mut self.points {
+            point.separation_m = point.base_m + pair.travel(&point.row);
             point.solve(pair, self.crumpling, false);
-            if let Some(crumpling) = self.crumpling {
-                point.crumple(
-                    &mut crumples[crumpling.first + index],
-                    before_m,
-                    crumpling.give_m,
-                );
-            }
-            point.total_impulse += point.impulse;
             load += point.impulse;
             twist_load += point.impulse * point.twist_arm_m;
         }
         self.friction.solve(pair, load, twist_load);
     }
+
+    /// Metal hardens only between substeps, so that each one moves under a single force.
+    #[inline]
+    pub(super) fn end_substep(&mut self, crumples: &mut [Crumple]) {
+        for (index, point) in self.points.iter_mut().enumerate() {
+            point.total_impulse += point.impulse;
+            if let Some(crumpling) = self.crumpling {
+                point.crumple(&mut crumples[crumpling.first + index], crumpling.give_m);
+            }
+        }
+    }
 }
 
-fn impulse_limit(crumple: &Crumple) -> Option<Fx> {
+fn impulse_limit(crumple: &Crumple) -> Option<(Fx, Fx)> {
     const STRONGEST_KN: Fx = fx!(1000000);
-    crumple
-        .limit_kn()
-        .map(|force| force.min(STRONGEST_KN) * 1000 / SUBSTEP_HZ)
+    crumple.limit_kn().map(|force| {
+        (
+            force.min(STRONGEST_KN) * 1000 / SUBSTEP_HZ,
+            crumple.room_m(),
+        )
+    })
 }
 
 impl ContactPoint {
-    #[inline(always)]
-    fn limited(&self, impulse: Fx) -> Fx {
-        self.limit.map_or(impulse, |limit| impulse.min(limit))
-    }
-
     #[inline(always)]
     fn solve(&mut self, pair: &mut Pair<'_>, crumpling: Option<Crumpling>, push: bool) {
         let trial = Trial {
@@ -259,22 +263,28 @@ impl ContactPoint {
             if self.separation_m < Fx::ZERO {
                 wanted = wanted.max(trial.rigid(crumpling.rebound_mps));
             }
-            self.is_at_limit = self.limited(wanted) < wanted;
-            wanted = self.limited(wanted);
+            if let Some((most, room_m)) = self.limit {
+                // The end of the metal's room is a wall that it must not pass within the substep.
+                let left_m = (room_m + crumpling.give_m + self.separation_m).max(Fx::ZERO);
+                self.is_at_limit = most < wanted;
+                wanted = wanted.min(most).max(trial.rigid(-left_m * SUBSTEP_HZ));
+            }
             self.closing_mps = -trial.speed_mps - (wanted - self.impulse) * self.row.inverse_mass;
         }
         pair.correct(&self.row, &mut self.impulse, wanted);
     }
 
     /// Only overlap that this substep made becomes dent, so every dent is paid for with work.
-    fn crumple(&mut self, crumple: &mut Crumple, before_m: Fx, give_m: Fx) {
-        let overlap_m = before_m.min(-give_m) - self.separation_m;
+    fn crumple(&mut self, crumple: &mut Crumple, give_m: Fx) {
+        let overlap_m = self.before_m.min(-give_m) - self.separation_m;
         if overlap_m > Fx::ZERO {
             let dent_m = crumple.absorb(overlap_m);
             self.base_m += dent_m;
             self.separation_m += dent_m;
             self.limit = impulse_limit(crumple);
+            self.is_at_limit &= self.limit.is_some();
         }
+        self.before_m = self.separation_m;
     }
 }
 

@@ -13,10 +13,13 @@ pub(crate) use contact::Contact;
 pub(crate) use hitch::Hitch;
 pub(crate) use tyre::{Strut, Tread, Tyre, TyreImpulses};
 
-use self::row::with_pair;
+use self::row::{Pair, with_pair};
 use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
+use super::movers::Motion;
 use super::{GRAVITY_MPS2, Movers, SUBSTEP_HZ, SUBSTEPS};
 use crate::crush::Crumple;
+
+const CRUMPLING_PASSES: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Solver {
@@ -44,6 +47,11 @@ impl Solver {
             hitches,
         } = self;
         let motions = &mut movers.motions[..];
+        let passes = if crumples.is_empty() {
+            1
+        } else {
+            CRUMPLING_PASSES
+        };
         for _ in 0..SUBSTEPS {
             motions
                 .iter_mut()
@@ -64,9 +72,7 @@ impl Solver {
             hitches
                 .iter_mut()
                 .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.solve(pair)));
-            contacts
-                .iter_mut()
-                .for_each(|contact| with_pair(motions, contact.ends, |pair| contact.solve(pair)));
+            solve_contacts(contacts, motions, passes, Contact::solve);
 
             for motion in motions.iter_mut() {
                 motion.velocity = motion.velocity.capped(TOP_SPEED_MPS);
@@ -81,9 +87,29 @@ impl Solver {
             hitches
                 .iter_mut()
                 .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.relax(pair)));
-            for contact in contacts.iter_mut() {
-                with_pair(motions, contact.ends, |pair| contact.relax(pair, crumples));
-            }
+            solve_contacts(contacts, motions, passes, Contact::relax);
+            contacts
+                .iter_mut()
+                .for_each(|contact| contact.end_substep(crumples));
+        }
+    }
+}
+
+/// Solves every contact once, and those that crumple some more. After one pass, whichever point comes
+/// first has taken more than its share of a hard stop, and a crash would differ from its mirror image.
+#[inline(always)]
+fn solve_contacts(
+    contacts: &mut [Contact],
+    motions: &mut [Motion],
+    passes: usize,
+    solve: impl Fn(&mut Contact, &mut Pair<'_>),
+) {
+    for pass in 0..passes {
+        for contact in contacts
+            .iter_mut()
+            .filter(|contact| pass == 0 || contact.is_crumpling())
+        {
+            with_pair(motions, contact.ends, |pair| solve(contact, pair));
         }
     }
 }

@@ -61,9 +61,10 @@ impl TyreImpulses {
             along,
             across,
         } = *self;
-        [spring, stop, along, across]
+        [spring, stop]
             .iter()
-            .all(|impulse| (fx!(-4000000)..=fx!(4000000)).contains(impulse))
+            .all(|impulse| (Fx::ZERO..=fx!(4000000)).contains(impulse))
+            && Vec3::new(along, across, Fx::ZERO).fits(fx!(20000))
     }
 }
 
