@@ -3,19 +3,24 @@
 //! A recipe travels as versioned TOML, so one that lacks a newer field still reads.
 
 mod arena;
+mod colour;
+mod limits;
 mod sound;
+mod trim;
 mod vehicle;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 pub use arena::*;
+pub use colour::Colour;
 use crumple_sim::DataError;
 use crumple_sim::definition::Checker;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use sound::*;
 use toml::{Table, Value};
+pub use trim::*;
 pub use vehicle::*;
 
 use crate::file::{read, take_version};
@@ -103,12 +108,7 @@ fn within<T: PartialOrd + Display>(
     value: T,
     range: RangeInclusive<T>,
 ) -> Result<(), DataError> {
-    let problem = format!(
-        "is {value}, and must be from {} to {}",
-        range.start(),
-        range.end()
-    );
-    Checker::default().require(field, range.contains(&value), problem)
+    limits::Limits::within(&Checker::default(), field, value, range)
 }
 
 fn encode(recipe: &impl Serialize) -> Result<Vec<u8>, DataError> {

@@ -1,0 +1,170 @@
+//! The materials of the sky, the ground and the scenery.
+
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
+use bevy::shader::ShaderRef;
+
+use super::surfaces::{self, KINDS, Recipe};
+use super::{grain, terrain};
+use crate::mesh::{Coat, read_assembly};
+use crate::shaders::shader;
+
+type Specialised = Result<(), SpecializedMeshPipelineError>;
+
+/// The patterns of `scenery.wgsl`, in its order.
+#[derive(Clone, Copy)]
+pub(super) enum Pattern {
+    Plain,
+    Concrete,
+    Barrier,
+    Hazard,
+    Wood,
+    Plate,
+    Chequer,
+    Awning,
+    Glow,
+}
+
+impl Pattern {
+    pub(super) fn coat(self, colour: LinearRgba) -> Coat {
+        Coat {
+            pattern: self as u8,
+            colour,
+        }
+    }
+}
+
+/// What every arena shares.
+#[derive(Resource)]
+pub(crate) struct Materials {
+    pub grain: Handle<Image>,
+    pub(super) terrain: Handle<TerrainMaterial>,
+    pub(super) scenery: Handle<SceneryMaterial>,
+}
+
+impl FromWorld for Materials {
+    fn from_world(world: &mut World) -> Self {
+        let grain = world.add_asset(grain::image());
+        Self {
+            terrain: world.add_asset(TerrainMaterial {
+                grain: grain.clone(),
+                recipes: surfaces::recipes(),
+            }),
+            scenery: world.add_asset(SceneryMaterial {
+                grain: grain.clone(),
+            }),
+            grain,
+        }
+    }
+}
+
+impl Materials {
+    pub(super) fn sky(&self, cloud_cover: f32) -> SkyMaterial {
+        SkyMaterial {
+            grain: self.grain.clone(),
+            cover: Vec4::splat(cloud_cover),
+        }
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(super) struct SceneryMaterial {
+    #[texture(0)]
+    #[sampler(1)]
+    grain: Handle<Image>,
+}
+
+impl Material for SceneryMaterial {
+    fn vertex_shader() -> ShaderRef {
+        shader("scenery")
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        shader("scenery")
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Specialised {
+        // Shadows are drawn by Bevy's own shader, which has its own layout.
+        if descriptor
+            .vertex
+            .shader_defs
+            .contains(&"PREPASS_PIPELINE".into())
+        {
+            Ok(())
+        } else {
+            read_assembly(descriptor, layout)
+        }
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(super) struct TerrainMaterial {
+    #[texture(0)]
+    #[sampler(1)]
+    grain: Handle<Image>,
+    #[uniform(2)]
+    recipes: [Recipe; KINDS],
+}
+
+impl Material for TerrainMaterial {
+    fn vertex_shader() -> ShaderRef {
+        shader("terrain")
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        shader("terrain")
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Specialised {
+        descriptor.vertex.buffers = vec![layout.0.get_layout(&terrain::ATTRIBUTES)?];
+        Ok(())
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone)]
+pub(super) struct SkyMaterial {
+    #[texture(0)]
+    #[sampler(1)]
+    grain: Handle<Image>,
+    #[uniform(2)]
+    cover: Vec4,
+}
+
+impl Material for SkyMaterial {
+    fn vertex_shader() -> ShaderRef {
+        shader("sky")
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        shader("sky")
+    }
+
+    /// Masked materials are drawn after opaque ones, so the sky is shaded only where it shows.
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Mask(0.0)
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialPipelineKey<Self>,
+    ) -> Specialised {
+        descriptor.primitive.cull_mode = None;
+        Ok(())
+    }
+}

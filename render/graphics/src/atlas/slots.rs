@@ -1,0 +1,102 @@
+//! Which body has which slot of the atlas, and what each slot shows.
+
+use crumple_sim::CarId;
+
+pub(super) const SLOTS: usize = 128;
+/// Enough for the largest lattice.
+const CHUNKS_PER_SLOT: usize = 32;
+
+pub(super) struct Slots(Vec<Slot>);
+
+#[derive(Clone, Default)]
+struct Slot {
+    holder: Option<CarId>,
+    /// The hash of each chunk in the texture; an untouched chunk has none. These outlast the holder, as its
+    /// texels do.
+    shown: [Option<u64>; CHUNKS_PER_SLOT],
+}
+
+impl Slots {
+    pub(super) fn new(count: usize) -> Self {
+        Self(vec![Slot::default(); count])
+    }
+
+    pub(super) fn of(&self, car: CarId) -> Option<u8> {
+        self.0
+            .iter()
+            .position(|slot| slot.holder == Some(car))
+            .map(|slot| slot as u8)
+    }
+
+    /// Gives slots to the first of these cars, and takes them from all others. A car keeps the slot it has.
+    pub(super) fn allot(&mut self, damaged: impl Iterator<Item = CarId>) {
+        let served: Vec<CarId> = damaged.take(self.0.len()).collect();
+        for slot in &mut self.0 {
+            slot.holder.take_if(|holder| !served.contains(holder));
+        }
+        for car in served {
+            if self.of(car).is_none()
+                && let Some(free) = self.0.iter_mut().find(|slot| slot.holder.is_none())
+            {
+                free.holder = Some(car);
+            }
+        }
+    }
+
+    /// Notes that a slot is to show chunks with these hashes, and yields those that must be copied in.
+    pub(super) fn refresh(
+        &mut self,
+        slot: u8,
+        hashes: impl Iterator<Item = Option<u64>>,
+    ) -> impl Iterator<Item = usize> {
+        let chunks = self.0[usize::from(slot)]
+            .shown
+            .iter_mut()
+            .zip(hashes)
+            .enumerate();
+        chunks.filter_map(|(chunk, (shown, hash))| {
+            (std::mem::replace(shown, hash) != hash).then_some(chunk)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stale(slots: &mut Slots, hashes: [Option<u64>; 3]) -> Vec<usize> {
+        slots.refresh(0, hashes.into_iter()).collect()
+    }
+
+    #[test]
+    fn only_chunks_that_differ_from_the_texture_are_copied() {
+        let mut slots = Slots::new(1);
+        assert_eq!(stale(&mut slots, [Some(1), None, Some(2)]), [0, 2]);
+        assert!(stale(&mut slots, [Some(1), None, Some(2)]).is_empty());
+        assert_eq!(stale(&mut slots, [Some(1), None, Some(3)]), [2]);
+    }
+
+    #[test]
+    fn a_new_holder_wipes_the_dents_of_the_last() {
+        let mut slots = Slots::new(1);
+        slots.allot([CarId(0)].into_iter());
+        stale(&mut slots, [Some(1), None, None]);
+        slots.allot([CarId(1)].into_iter());
+        assert_eq!(stale(&mut slots, [None, Some(2), None]), [0, 1]);
+    }
+
+    #[test]
+    fn when_slots_run_out_the_furthest_go_without_and_the_rest_stay_put() {
+        let mut slots = Slots::new(SLOTS);
+        slots.allot((0..130).map(CarId));
+        assert_eq!(
+            [0, 127, 128].map(|car| slots.of(CarId(car))),
+            [Some(0), Some(127), None]
+        );
+        slots.allot((0..130).rev().map(CarId));
+        assert_eq!(
+            [0, 1, 2, 127, 129].map(|car| slots.of(CarId(car))),
+            [None, None, Some(2), Some(127), Some(0)]
+        );
+    }
+}

@@ -1,0 +1,123 @@
+//! The meshes and materials of each model on the stage, built once.
+
+use bevy::camera::primitives::{Aabb, MeshAabb};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use crumple_assets::look::{Presentation, Switches};
+use crumple_sim::ModelId;
+use crumple_sim::view::ModelView;
+
+use super::material::{CarMaterial, Role};
+use super::tyres::Tyres;
+use super::{Detail, body, wheel};
+use crate::Feed;
+use crate::atlas::Atlas;
+use crate::mesh::Assembly;
+
+/// Every model of the stage.
+#[derive(Resource, Default)]
+pub(crate) struct Models(HashMap<ModelId, Model>);
+
+impl Models {
+    pub(super) fn get(&self, id: ModelId) -> Option<&Model> {
+        self.0.get(&id)
+    }
+
+    pub(crate) fn switches(&self, id: ModelId) -> Option<&Switches> {
+        self.get(id).map(|model| &model.switches)
+    }
+}
+
+pub(super) struct Model {
+    near: Meshes,
+    far: Meshes,
+    pub body: Handle<CarMaterial>,
+    pub glass: Handle<CarMaterial>,
+    pub wheel: Handle<CarMaterial>,
+    switches: Switches,
+}
+
+/// A model's meshes at one level of detail. A recipe may leave any of them empty.
+pub(super) struct Meshes {
+    pub fixed: Option<Bounded>,
+    pub parts: Vec<Option<Bounded>>,
+    pub panes: Vec<Option<Bounded>>,
+    pub wheels: Vec<Option<Bounded>>,
+}
+
+/// A mesh, and the box round it while it is undamaged.
+pub(super) struct Bounded {
+    pub mesh: Handle<Mesh>,
+    pub bounds: Aabb,
+}
+
+impl Model {
+    pub(super) fn meshes(&self, detail: Detail) -> &Meshes {
+        detail.pick(&self.near, &self.far)
+    }
+}
+
+pub(super) fn build_models(
+    feed: Res<Feed>,
+    atlas: Res<Atlas>,
+    tyres: Res<Tyres>,
+    mut models: ResMut<Models>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<CarMaterial>>,
+) {
+    let Some(stage) = feed.stage() else { return };
+    models.0.retain(|&id, _| stage.model(id).is_some());
+    for view in &stage.models {
+        models.0.entry(view.id).or_insert_with(|| {
+            let presentation = presentation(view);
+            let mut material =
+                |role| materials.add(CarMaterial::new(role, view, atlas.image(), tyres.image()));
+            let mut level = |detail| build_meshes(view, &presentation, detail, &mut meshes);
+            Model {
+                near: level(Detail::Near),
+                far: level(Detail::Far),
+                body: material(Role::Body),
+                glass: material(Role::Glass),
+                wheel: material(Role::Wheel),
+                switches: presentation.switches,
+            }
+        });
+    }
+}
+
+fn presentation(view: &ModelView) -> Presentation {
+    Presentation::decode(&view.look).unwrap_or_else(|error| {
+        warn!(
+            "{:?} is drawn as plain boxes, as its look is unusable: {error}",
+            view.name
+        );
+        Presentation::default()
+    })
+}
+
+fn build_meshes(
+    view: &ModelView,
+    presentation: &Presentation,
+    detail: Detail,
+    meshes: &mut Assets<Mesh>,
+) -> Meshes {
+    let mut upload = |assembly: Assembly| {
+        let mesh = assembly.finish()?;
+        Some(Bounded {
+            bounds: mesh.compute_aabb()?,
+            mesh: meshes.add(mesh),
+        })
+    };
+    let look = &presentation.look;
+    let body = body::build(view, look, detail);
+    Meshes {
+        fixed: upload(body.fixed),
+        parts: body.parts.into_iter().map(&mut upload).collect(),
+        panes: body.panes.into_iter().map(&mut upload).collect(),
+        wheels: view
+            .wheels
+            .iter()
+            .map(|mount| upload(wheel::build(mount, &look.wheels, detail)))
+            .collect(),
+    }
+}

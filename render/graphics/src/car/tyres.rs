@@ -1,0 +1,233 @@
+//! Where wheels are, and how the ground presses their tyres out of round.
+//!
+//! A moulded tyre has a row in a small table: for each of its spokes, how far the ground reaches into the
+//! tread at the inner and at the outer shoulder. The vertex shader pulls the rubber in by that much.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::asset::RenderAssetUsages;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use crumple_sim::CarId;
+use crumple_sim::view::{CarView, ModelView, TyreContact, WheelMount};
+
+use super::models::Models;
+use crate::arena::{Ground, Nearby};
+use crate::camera::Eye;
+use crate::{Feed, Quality, ShownCars, Viewpoint};
+
+/// Directions round a tyre in which the ground is probed.
+pub(super) const SPOKES: usize = 32;
+/// Rows in the table.
+const ROWS: usize = 32;
+/// The ground never reaches deeper than this share of a tyre's radius.
+const MAX_PRESS: f32 = 0.3;
+
+/// Millimetres pressed in, for each spoke and shoulder.
+type Imprint = [[u8; 2]; SPOKES];
+
+#[derive(Resource)]
+pub(super) struct Tyres {
+    image: Handle<Image>,
+    moulded: HashMap<(CarId, u8), Moulded>,
+}
+
+struct Moulded {
+    row: u8,
+    /// Where the wheel was when it was probed.
+    place: Transform,
+    imprint: Imprint,
+}
+
+impl FromWorld for Tyres {
+    fn from_world(world: &mut World) -> Self {
+        let size = Extent3d {
+            width: SPOKES as u32,
+            height: ROWS as u32,
+            depth_or_array_layers: 1,
+        };
+        let image = Image::new_fill(
+            size,
+            TextureDimension::D2,
+            &[0, 0],
+            TextureFormat::Rg8Unorm,
+            RenderAssetUsages::all(),
+        );
+        Self {
+            image: world.add_asset(image),
+            moulded: default(),
+        }
+    }
+}
+
+impl Tyres {
+    pub(super) fn image(&self) -> Handle<Image> {
+        self.image.clone()
+    }
+
+    pub(super) fn row(&self, car: CarId, wheel: u8) -> Option<u8> {
+        self.moulded.get(&(car, wheel)).map(|tyre| tyre.row)
+    }
+}
+
+/// Turns a wheel's mesh so that its outer face is away from the car.
+pub(super) fn facing_out(mount: &WheelMount) -> Quat {
+    if mount.hub[0] < 0.0 {
+        Quat::from_rotation_y(PI)
+    } else {
+        Quat::IDENTITY
+    }
+}
+
+/// Takes a wheel's mesh to model space, unless the wheel has come off.
+pub(super) fn wheel_place(
+    feed: &Feed,
+    car: &CarView,
+    view: &ModelView,
+    wheel: u8,
+) -> Option<Transform> {
+    let index = usize::from(wheel);
+    let (mount, now) = (
+        view.wheels.get(index)?,
+        car.wheels.get(index).filter(|wheel| wheel.attached)?,
+    );
+    let (earlier, blend) = feed.earlier_car(car);
+    let before = earlier.wheels.get(index).unwrap_or(now);
+    let rolled_rad = (now.roll_rad - before.roll_rad + PI).rem_euclid(TAU) - PI;
+    let roll = Quat::from_rotation_x(-(before.roll_rad + rolled_rad * blend));
+    let steer = Quat::from_rotation_y(before.steer_rad.lerp(now.steer_rad, blend));
+    let hub = Vec3::from(before.hub).lerp(now.hub.into(), blend);
+    Some(Transform::from_translation(hub).with_rotation(steer * roll * facing_out(mount)))
+}
+
+/// Spends the budget of moulded tyres on the watched car first, and then on the nearest.
+pub(super) fn mould_tyres(
+    (feed, shown, models, ground): (Res<Feed>, Res<ShownCars>, Res<Models>, Res<Ground>),
+    (eye, viewpoint, quality): (Res<Eye>, Res<Viewpoint>, Res<Quality>),
+    mut tyres: ResMut<Tyres>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let (Some(stage), Some(frame)) = (feed.stage(), feed.frame()) else {
+        return;
+    };
+    let mut previous = std::mem::take(&mut tyres.moulded);
+    let mut table = Vec::with_capacity(size_of::<[Imprint; ROWS]>());
+    for (car, place) in shown.by_importance(frame, viewpoint.watched(), eye.0) {
+        let soft = models
+            .switches(car.model)
+            .is_some_and(|switches| switches.tyre_deformation);
+        let Some(view) = stage.model(car.model).filter(|_| soft) else {
+            continue;
+        };
+        for (wheel, (mount, state)) in (0..).zip(view.wheels.iter().zip(&car.wheels)) {
+            let room = tyres.moulded.len() < quality.tyre_budget().min(ROWS);
+            let (true, Some(contact), Some(hub)) =
+                (room, state.contact, wheel_place(&feed, car, view, wheel))
+            else {
+                continue;
+            };
+            let place = place * hub;
+            let parked = previous
+                .remove(&(car.id, wheel))
+                .filter(|tyre| tyre.place == place);
+            let imprint = parked.map_or_else(
+                || {
+                    probe(
+                        &ground.near(place.translation, 1.5 * mount.radius_m),
+                        place,
+                        mount,
+                        contact,
+                    )
+                },
+                |tyre| tyre.imprint,
+            );
+            table.extend(imprint.as_flattened());
+            let row = tyres.moulded.len() as u8;
+            tyres.moulded.insert(
+                (car.id, wheel),
+                Moulded {
+                    row,
+                    place,
+                    imprint,
+                },
+            );
+        }
+    }
+    table.resize(size_of::<[Imprint; ROWS]>(), 0);
+    if images
+        .get(&tyres.image)
+        .is_some_and(|image| image.data.as_ref() != Some(&table))
+        && let Some(mut image) = images.get_mut(&tyres.image)
+    {
+        image.data = Some(table);
+    }
+}
+
+fn probe(ground: &Nearby, place: Transform, mount: &WheelMount, contact: TyreContact) -> Imprint {
+    let pressed = imprint(place, mount.radius_m, mount.width_m, |point| {
+        ground.clearance(point) < 0.0
+    });
+    if pressed != [[0; 2]; SPOKES] {
+        return pressed;
+    }
+    // The tyre stands on something that moves, such as a wreck. The plane of its contact stands in for that.
+    let depth_m = mount.radius_m - contact.flattening_m;
+    imprint(place, mount.radius_m, mount.width_m, |point| {
+        (place.translation - point).dot(contact.normal.into()) > depth_m
+    })
+}
+
+fn imprint(place: Transform, radius_m: f32, width_m: f32, solid: impl Fn(Vec3) -> bool) -> Imprint {
+    std::array::from_fn(|spoke| {
+        let (sin, cos) = (spoke as f32 / SPOKES as f32 * TAU).sin_cos();
+        [-0.4 * width_m, 0.4 * width_m].map(|shoulder_m| {
+            let blocked = |press_m: f32| {
+                solid(place.transform_point(
+                    vec3(0.0, cos, sin) * (radius_m - press_m) + Vec3::X * shoulder_m,
+                ))
+            };
+            if !blocked(0.0) {
+                return 0;
+            }
+            let (mut shallow_m, mut deep_m) = (0.0, MAX_PRESS * radius_m);
+            for _ in 0..7 {
+                let middle_m = f32::midpoint(shallow_m, deep_m);
+                *if blocked(middle_m) {
+                    &mut shallow_m
+                } else {
+                    &mut deep_m
+                } = middle_m;
+            }
+            (deep_m * 1000.0).round() as u8
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOTTOM: usize = SPOKES / 2;
+
+    #[test]
+    fn level_ground_flattens_only_the_bottom_of_a_tyre() {
+        let pressed = imprint(Transform::from_xyz(0.0, 0.313, 0.0), 0.33, 0.2, |point| {
+            point.y < 0.0
+        });
+        assert!(
+            pressed[BOTTOM].iter().all(|&mm| (17..=18).contains(&mm)),
+            "{pressed:?}"
+        );
+        assert_eq!(pressed.iter().filter(|&&spoke| spoke != [0, 0]).count(), 3);
+    }
+
+    #[test]
+    fn a_kerb_under_one_shoulder_presses_only_that_shoulder() {
+        let pressed = imprint(Transform::from_xyz(0.0, 0.33, 0.0), 0.33, 0.2, |point| {
+            point.x > 0.0 && point.y < 0.05
+        });
+        assert_eq!(pressed[BOTTOM][0], 0);
+        assert!((50..=51).contains(&pressed[BOTTOM][1]), "{pressed:?}");
+    }
+}

@@ -1,0 +1,150 @@
+//! What the game hands over to be drawn.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use crumple_sim::TICKS_PER_SECOND;
+use crumple_sim::view::{CarView, Event, Frame, LooseView, Stage};
+
+use crate::Step;
+use crate::motion::{Easing, Mover, blended, transform};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Feed>()
+        .add_systems(PostUpdate, age_feed.in_set(Step::Commit));
+}
+
+/// The match to draw. The game owns the clock: it says which two frames to show, and how far between them.
+#[derive(Resource, Default)]
+pub struct Feed {
+    stage: Option<Arc<Stage>>,
+    moment: Option<Moment>,
+    easing: Easing,
+    events: Vec<Event>,
+}
+
+struct Moment {
+    earlier: Arc<Frame>,
+    later: Arc<Frame>,
+    blend: f32,
+}
+
+impl Feed {
+    /// Sets what exists. Call it again whenever the content grows: only what is new is built.
+    pub fn set_stage(&mut self, stage: Arc<Stage>) {
+        self.stage = Some(stage);
+    }
+
+    /// Shows the moment `blend` of the way, from 0 to 1, between two frames, which may be the same.
+    /// Poses are blended, and all else comes from the later frame.
+    pub fn show(&mut self, earlier: Arc<Frame>, later: Arc<Frame>, blend: f32) {
+        let blend = if blend.is_nan() {
+            1.0
+        } else {
+            blend.clamp(0.0, 1.0)
+        };
+        self.moment = Some(Moment {
+            earlier,
+            later,
+            blend,
+        });
+    }
+
+    /// Reports that a rollback has replaced a frame with another of the same tick. Whatever moved glides to
+    /// its true place instead of jumping there.
+    pub fn correct(&mut self, mistaken: &Frame, corrected: &Frame) {
+        for car in &corrected.cars {
+            if let Some(was) = same_car(mistaken, car) {
+                self.easing
+                    .absorb(Mover::Car(car.id), transform(was.pose), transform(car.pose));
+            }
+        }
+        for loose in &corrected.loose {
+            if let Some(was) = same_loose(mistaken, loose) {
+                self.easing.absorb(
+                    Mover::Loose(loose.id),
+                    transform(was.pose),
+                    transform(loose.pose),
+                );
+            }
+        }
+    }
+
+    /// Reports an event, once, as soon as it is predicted.
+    pub fn happened(&mut self, event: &Event) {
+        self.events.push(*event);
+    }
+
+    /// The stage that was last set.
+    pub fn stage(&self) -> Option<&Arc<Stage>> {
+        self.stage.as_ref()
+    }
+
+    /// The later of the frames that are shown.
+    pub fn frame(&self) -> Option<&Arc<Frame>> {
+        self.moment.as_ref().map(|moment| &moment.later)
+    }
+
+    /// The events reported since the last picture.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The moment shown, in seconds of the match.
+    pub(crate) fn time_s(&self) -> f64 {
+        let tick = |Moment {
+                        earlier,
+                        later,
+                        blend,
+                    }: &Moment| {
+            f64::from(earlier.tick).lerp(later.tick.into(), (*blend).into())
+        };
+        self.moment.as_ref().map_or(0.0, tick) / f64::from(TICKS_PER_SECOND)
+    }
+
+    /// What a car of the later frame is blended from, and how far. A car that was just placed is not blended.
+    pub(crate) fn earlier_car<'a>(&'a self, car: &'a CarView) -> (&'a CarView, f32) {
+        let earlier = self
+            .moment
+            .as_ref()
+            .and_then(|moment| Some((same_car(&moment.earlier, car)?, moment.blend)));
+        earlier.unwrap_or((car, 1.0))
+    }
+
+    pub(crate) fn car_place(&self, car: &CarView) -> Transform {
+        let (earlier, blend) = self.earlier_car(car);
+        self.easing
+            .eased(Mover::Car(car.id), blended(earlier.pose, car.pose, blend))
+    }
+
+    pub(crate) fn loose_place(&self, loose: &LooseView) -> Transform {
+        let earlier = self
+            .moment
+            .as_ref()
+            .and_then(|moment| Some((same_loose(&moment.earlier, loose)?, moment.blend)));
+        let (earlier, blend) = earlier.unwrap_or((loose, 1.0));
+        self.easing.eased(
+            Mover::Loose(loose.id),
+            blended(earlier.pose, loose.pose, blend),
+        )
+    }
+}
+
+fn same_car<'a>(frame: &'a Frame, car: &CarView) -> Option<&'a CarView> {
+    frame
+        .car(car.id)
+        .filter(|other| other.placements == car.placements && other.model == car.model)
+}
+
+fn same_loose<'a>(frame: &'a Frame, loose: &LooseView) -> Option<&'a LooseView> {
+    let index = frame
+        .loose
+        .binary_search_by_key(&loose.id, |other| other.id)
+        .ok()?;
+    Some(&frame.loose[index]).filter(|other| other.kind == loose.kind)
+}
+
+fn age_feed(time: Res<Time>, mut feed: ResMut<Feed>) {
+    feed.easing.fade(time.delta_secs());
+    feed.events.clear();
+}
