@@ -3,6 +3,7 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::camera::RenderTarget;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
@@ -48,6 +49,7 @@ impl Studio {
             })
             .disable::<WinitPlugin>()
             .disable::<GilrsPlugin>()
+            .disable::<TerminalCtrlCHandlerPlugin>()
             .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, GraphicsPlugin))

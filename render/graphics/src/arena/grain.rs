@@ -54,9 +54,8 @@ pub(super) fn image() -> Image {
     image.data = Some(bytes);
     image.texture_descriptor.mip_level_count = SIDE.ilog2() + 1;
     let mut sampler = ImageSamplerDescriptor::linear();
-    sampler
-        .set_address_mode(ImageAddressMode::Repeat)
-        .set_anisotropic_filter(4);
+    // No anisotropic filtering: Mesa's software driver takes minutes over one picture with it.
+    sampler.set_address_mode(ImageAddressMode::Repeat);
     image.sampler = ImageSampler::Descriptor(sampler);
     image
 }

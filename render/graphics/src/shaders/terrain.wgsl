@@ -39,6 +39,11 @@ fn vertex(in: Vertex) -> Fragment {
     return Fragment(position_world_to_clip(in.position), in.position, in.normal, in.first_shares, in.last_shares);
 }
 
+// Ground is seen at a slant, which would blur it more than it needs.
+fn ground_grain(at: vec2<f32>) -> vec4<f32> {
+    return textureSampleBias(grain, grain_sampler, at, -1.0);
+}
+
 // The surface at a point. Noise decides where one gives way to the next, so borders are ragged, not blurred.
 fn recipe_at(in: Fragment, noise: f32) -> Recipe {
     var sum = Recipe();
@@ -61,11 +66,11 @@ fn recipe_at(in: Fragment, noise: f32) -> Recipe {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let at = in.position.xz;
     // The three scales are turned against one another, which hides their repeats.
-    let broad = textureSample(grain, grain_sampler, at / 53.0);
-    let middle = textureSample(grain, grain_sampler, mat2x2(0.8, 0.6, -0.6, 0.8) * at / 11.0);
+    let broad = ground_grain(at / 53.0);
+    let middle = ground_grain(mat2x2(0.8, 0.6, -0.6, 0.8) * at / 11.0);
     let recipe = recipe_at(in, middle.r + 0.3 * middle.b - 0.65);
     let flow = recipe.relief.z * 0.05 * globals.time;
-    let fine = textureSample(grain, grain_sampler, mat2x2(0.38, -0.92, 0.92, 0.38) * at / 3.1 + flow);
+    let fine = ground_grain(mat2x2(0.38, -0.92, 0.92, 0.38) * at / 3.1 + flow);
 
     let tone = saturate(0.5 + 1.1 * (broad.r - 0.5) + 0.8 * (middle.r - 0.5) + 0.5 * (fine.r - 0.5));
     let stones = recipe.marks.y * (fine.g + middle.g * smoothstep(0.5, 0.7, broad.r));
