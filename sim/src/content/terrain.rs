@@ -111,8 +111,12 @@ impl Patch {
 
     #[inline(always)]
     fn height(&self) -> Fx {
-        let [near, far] = self.corners.map(|row| lerp(row[0], row[1], self.across[0]));
-        lerp(near, far, self.across[1])
+        let along = |row: [Fx; 2]| lerp(row[0], row[1], self.across[0]);
+        lerp(
+            along(self.corners[0]),
+            along(self.corners[1]),
+            self.across[1],
+        )
     }
 
     /// Metres of rise for each metre along X and Z.

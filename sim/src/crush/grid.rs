@@ -41,11 +41,8 @@ impl Grid {
     /// The chunk that holds a node.
     #[inline]
     pub(crate) fn chunk_of(&self, at: At) -> usize {
-        let ([x, y, z], [across, up, _]) = (
-            at.map(|index| index / CHUNK_SIDE),
-            self.nodes.map(|count| count / CHUNK_SIDE),
-        );
-        (z * up + y) * across + x
+        let (across, up) = (self.nodes[0] / CHUNK_SIDE, self.nodes[1] / CHUNK_SIDE);
+        (at[2] / CHUNK_SIDE * up + at[1] / CHUNK_SIDE) * across + at[0] / CHUNK_SIDE
     }
 
     /// The nodes of a chunk.
@@ -99,17 +96,18 @@ impl Grid {
     #[inline]
     pub(super) fn around(&self, point: Vec3) -> impl Iterator<Item = (At, Fx)> {
         let place = self.coordinates(point);
+        // The two nodes around it on one axis. The coordinates are never negative.
+        let sides = |axis: usize| {
+            let (low, beyond) = (
+                (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize,
+                place[axis].frac(),
+            );
+            [(low, Fx::ONE - beyond), (low + 1, beyond)]
+        };
+        let (x, y, z) = (sides(0), sides(1), sides(2));
         (0..8).map(move |corner: usize| {
-            let high = [0, 1, 2].map(|axis| corner >> axis & 1);
-            let share = |axis: usize| {
-                if high[axis] == 1 {
-                    place[axis].frac()
-                } else {
-                    Fx::ONE - place[axis].frac()
-                }
-            };
-            let at = [0, 1, 2].map(|axis| place[axis].to_num::<usize>() + high[axis]);
-            (at, share(0) * share(1) * share(2))
+            let (x, y, z) = (x[corner & 1], y[corner >> 1 & 1], z[corner >> 2]);
+            ([x.0, y.0, z.0], x.1 * y.1 * z.1)
         })
     }
 }

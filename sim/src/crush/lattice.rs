@@ -62,9 +62,10 @@ impl Lattice {
 
     #[inline]
     pub(crate) fn node(&self, grid: &Grid, at: At) -> Node {
-        let [x, y, z] = at.map(|index| index % CHUNK_SIDE);
         match self.chunks.get(grid.chunk_of(at)) {
-            Some(Some(chunk)) => chunk.0[z][y][x],
+            Some(Some(chunk)) => {
+                chunk.0[at[2] % CHUNK_SIDE][at[1] % CHUNK_SIDE][at[0] % CHUNK_SIDE]
+            }
             _ => Node::default(),
         }
     }

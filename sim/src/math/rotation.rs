@@ -113,7 +113,12 @@ pub(crate) struct Mat3(pub(crate) [Vec3; 3]);
 impl Mat3 {
     #[inline(always)]
     pub(crate) fn transposed(&self) -> Self {
-        Self([0, 1, 2].map(|row| Vec3::from_fn(|column| self.0[column][row])))
+        let [a, b, c] = self.0;
+        Self([
+            Vec3::new(a.x, b.x, c.x),
+            Vec3::new(a.y, b.y, c.y),
+            Vec3::new(a.z, b.z, c.z),
+        ])
     }
 
     /// The transpose times a vector: for a rotation, a world direction in the turned frame.
@@ -144,7 +149,8 @@ impl Mat3 {
     /// A tensor that is diagonal in this frame, in the world's.
     pub(crate) fn tensor(&self, diagonal: Vec3) -> Self {
         let rows = self.transposed();
-        Self(rows.0.map(|row| rows.to_local(row.scaled(diagonal))))
+        let column = |axis: usize| rows.to_local(rows.0[axis].scaled(diagonal));
+        Self([column(0), column(1), column(2)])
     }
 
     pub(crate) fn right(&self) -> Vec3 {

@@ -112,7 +112,7 @@ impl Bodies {
     /// Wakes a body, and starts its wait for sleep afresh.
     pub(crate) fn wake(&mut self, id: BodyId) {
         let mut body = *self.get(id);
-        if body.asleep || body.still_ticks > 0 {
+        if body.asleep || body.drowse.has_begun() {
             body.wake();
             self.set(id, body);
         }

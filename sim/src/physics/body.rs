@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sleep::Drowse;
 use super::{NEAR_M, TICK_HZ};
 use crate::math::{Bounds, Fx, Mat3, Quat, Reach, Vec3, fx, ratio, sqrt};
 use crate::{CarId, ModelId, Piece, SeatId};
@@ -39,7 +40,7 @@ pub(crate) struct Body {
     pub(crate) outline: Bounds,
     pub(crate) friction: Fx,
     pub(crate) asleep: bool,
-    pub(crate) still_ticks: u8,
+    pub(crate) drowse: Drowse,
 }
 
 /// The inertia of a solid box about its own axes.
@@ -72,7 +73,7 @@ impl Body {
             outline,
             friction,
             asleep: false,
-            still_ticks: 0,
+            drowse: Drowse::default(),
         }
     }
 
@@ -94,7 +95,7 @@ impl Body {
     }
 
     pub(crate) fn wake(&mut self) {
-        (self.asleep, self.still_ticks) = (false, 0);
+        (self.asleep, self.drowse) = (false, Drowse::default());
     }
 
     #[inline]
@@ -152,6 +153,7 @@ impl Body {
     pub(super) fn is_valid(&self) -> bool {
         let within = |value: Fx, highest: Fx| value > Fx::ZERO && value <= highest;
         self.position.fits(FURTHEST_M + fx!(100))
+            && self.drowse.is_within(FURTHEST_M * 2)
             && self.rotation.is_unit()
             && self.velocity.fits(TOP_SPEED_MPS * 4)
             && self.spin.fits(TOP_SPIN_RADPS * 2)

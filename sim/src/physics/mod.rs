@@ -4,6 +4,7 @@ mod bodies;
 mod body;
 mod collide;
 mod movers;
+mod sleep;
 mod solver;
 mod touch;
 

@@ -2,11 +2,7 @@
 
 use super::{Bodies, Body};
 use crate::BodyId;
-use crate::math::{Fx, Mat3, Vec3, fx};
-
-/// A body is still while no point of it moves faster than this.
-const STILL_MPS: Fx = fx!(0.05);
-const TICKS_BEFORE_SLEEP: u8 = 24;
+use crate::math::{Fx, Mat3, Vec3};
 
 /// An awake body, as it was at the start of the tick.
 #[derive(Clone, Copy)]
@@ -141,15 +137,16 @@ impl Movers {
             self.list[index].island = self.list[self.list[index].island].island;
             let (mover, motion) = (&mut self.list[index], &self.motions[index]);
             // The shift shows a push out of overlap, which leaves no velocity behind.
-            let is_moving = motion.velocity.is_longer_than(STILL_MPS)
-                || motion.shift.is_longer_than(STILL_MPS / super::TICK_HZ)
-                || mover.swing_mps > STILL_MPS * 2;
-            mover.body.still_ticks = if is_moving {
-                0
-            } else {
-                mover.body.still_ticks.saturating_add(1)
-            };
-            self.restless[mover.island] |= mover.body.still_ticks < TICKS_BEFORE_SLEEP;
+            let moved_mps = motion
+                .velocity
+                .length()
+                .max(motion.shift.length() * super::TICK_HZ);
+            let speed_mps = moved_mps.max(mover.swing_mps / 2);
+            mover.body.drowse = mover
+                .body
+                .drowse
+                .after(speed_mps, &mover.body, &mover.basis);
+            self.restless[mover.island] |= !mover.body.drowse.is_enough();
         }
         for (mover, motion) in self.list.iter().zip(&self.motions) {
             let mut body = Body {

@@ -7,9 +7,13 @@ use crate::crush::Crumple;
 use crate::math::{Fx, Vec3, fx, ratio};
 use crate::physics::{Ends, Manifold, Movers, NEAR_M, PairKey, SUBSTEP_HZ, Touch};
 
+const IMPACT_MPS: Fx = fx!(1.5);
+
 pub(crate) struct Contact {
     pub(crate) ends: Ends,
     pub(crate) points: ArrayVec<ContactPoint, 4>,
+    /// Whether it stops something within this tick, and so has no good impulses to start from.
+    pub(super) is_impact: bool,
     friction: Friction,
     crumpling: Option<Crumpling>,
 }
@@ -112,6 +116,11 @@ impl Contact {
             ends,
             points: points.collect(),
             friction: Friction::new(movers, ends, anchor, manifold.normal, friction),
+            is_impact: whole
+                || manifold
+                    .points
+                    .iter()
+                    .any(|point| point.closing_mps > IMPACT_MPS && point.is_due()),
             crumpling: None,
         }
     }
@@ -132,10 +141,6 @@ impl Contact {
         for (point, crumple) in self.points.iter_mut().zip(&crumples[first..]) {
             point.limit = impulse_limit(crumple);
         }
-    }
-
-    pub(super) fn is_crumpling(&self) -> bool {
-        self.crumpling.is_some()
     }
 
     /// The metal behind each point, if the contact crumples.

@@ -19,7 +19,7 @@ use super::movers::Motion;
 use super::{GRAVITY_MPS2, Movers, SUBSTEP_HZ, SUBSTEPS};
 use crate::crush::Crumple;
 
-const CRUMPLING_PASSES: usize = 4;
+const IMPACT_PASSES: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct Solver {
@@ -47,10 +47,10 @@ impl Solver {
             hitches,
         } = self;
         let motions = &mut movers.motions[..];
-        let passes = if crumples.is_empty() {
-            1
+        let passes = if contacts.iter().any(|contact| contact.is_impact) {
+            IMPACT_PASSES
         } else {
-            CRUMPLING_PASSES
+            1
         };
         for _ in 0..SUBSTEPS {
             motions
@@ -95,8 +95,9 @@ impl Solver {
     }
 }
 
-/// Solves every contact once, and those that crumple some more. After one pass, whichever point comes
-/// first has taken more than its share of a hard stop, and a crash would differ from its mirror image.
+/// Solves every contact once, and impacts some more. After one pass, whichever point comes first has
+/// taken more than its share of a hard stop: a box dropped flat would rock, and a crash would differ
+/// from its mirror image.
 #[inline(always)]
 fn solve_contacts(
     contacts: &mut [Contact],
@@ -107,7 +108,7 @@ fn solve_contacts(
     for pass in 0..passes {
         for contact in contacts
             .iter_mut()
-            .filter(|contact| pass == 0 || contact.is_crumpling())
+            .filter(|contact| pass == 0 || contact.is_impact)
         {
             with_pair(motions, contact.ends, |pair| solve(contact, pair));
         }
