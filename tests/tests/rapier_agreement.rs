@@ -167,7 +167,7 @@ fn inertia(size: Vector) -> Vector {
 
 #[test]
 fn a_dropped_box_lands_on_time_and_comes_to_rest_below() {
-    for height_m in [0.5, 1.0, 2.0] {
+    for height_m in [0.5, 1.0, 1.5, 2.0, 3.0, 10.0] {
         let keys = format!("at = [0, 0]\nheight = {height_m}");
         let case = Case {
             boxes: &[&keys],
