@@ -1,0 +1,209 @@
+//! A mono recording, and the few operations from which every sound is made.
+
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+
+use super::filter::Filter;
+
+pub(crate) const SAMPLE_RATE_HZ: u32 = 44_100;
+pub(super) const SAMPLE_PERIOD_S: f32 = 1.0 / SAMPLE_RATE_HZ as f32;
+
+/// After this many time constants a decay is 60 dB down.
+const DECAY_LENGTHS: f32 = 7.0;
+const FADE_OUT_S: f32 = 0.03;
+
+/// Samples that play once or in a loop. Every operation treats a loop as a circle, so it has no seam.
+#[derive(Clone)]
+pub(crate) struct Signal {
+    samples: Vec<f32>,
+    looped: bool,
+}
+
+impl Signal {
+    /// Silence that plays once.
+    pub(super) fn once(length_s: f32) -> Self {
+        Self {
+            samples: vec![0.0; sample_count(length_s)],
+            looped: false,
+        }
+    }
+
+    /// Silence that plays in a loop.
+    pub(super) fn looped(length_s: f32) -> Self {
+        Self {
+            looped: true,
+            ..Self::once(length_s)
+        }
+    }
+
+    pub(crate) fn samples(&self) -> &[f32] {
+        &self.samples
+    }
+
+    pub(crate) fn is_looped(&self) -> bool {
+        self.looped
+    }
+
+    pub(crate) fn length_s(&self) -> f32 {
+        self.samples.len() as f32 * SAMPLE_PERIOD_S
+    }
+
+    /// Replaces each sample with a function of its time and its value.
+    pub(super) fn map(mut self, mut change: impl FnMut(f32, f32) -> f32) -> Self {
+        for (index, sample) in self.samples.iter_mut().enumerate() {
+            *sample = change(index as f32 * SAMPLE_PERIOD_S, *sample);
+        }
+        self
+    }
+
+    /// White noise of the same length and kind.
+    pub(super) fn noise(&self, rng: &mut Rng) -> Self {
+        self.clone().map(|_, _| signed(rng))
+    }
+
+    /// A random curve between -1 and 1 that turns about `rate_hz` times a second.
+    pub(super) fn wander(&self, rate_hz: f32, rng: &mut Rng) -> Self {
+        let smooth = Filter::low_pass(rate_hz);
+        self.noise(rng).filter(smooth).filter(smooth).normalised()
+    }
+
+    /// Fades exponentially from the start.
+    pub(super) fn decay(self, time_constant_s: f32) -> Self {
+        self.map(|time_s, sample| sample * (-time_s / time_constant_s).exp())
+    }
+
+    /// Multiplies by a function of another signal of the same length.
+    pub(super) fn modulate(mut self, by: &Self, gain: impl Fn(f32) -> f32) -> Self {
+        for (sample, &control) in self.samples.iter_mut().zip(&by.samples) {
+            *sample *= gain(control);
+        }
+        self
+    }
+
+    /// Reads the samples as frequencies and makes a sine wave of them. A loop is tuned to whole cycles.
+    pub(super) fn oscillate(self) -> Self {
+        let step = |hz: f32| f64::from(hz * SAMPLE_PERIOD_S);
+        let cycles: f64 = self.samples.iter().copied().map(step).sum();
+        let tuning = if self.looped {
+            cycles.round() / cycles
+        } else {
+            1.0
+        };
+        let mut phase = 0.0_f64;
+        self.map(|_, hz| {
+            phase = (phase + step(hz) * tuning).fract();
+            (TAU * phase as f32).sin()
+        })
+    }
+
+    pub(super) fn filter(self, mut filter: Filter) -> Self {
+        self.process(|sample| filter.next(sample))
+    }
+
+    /// Sends the sound along a pipe, or to a wall, from which a duller copy keeps coming back.
+    pub(super) fn echo(self, delay_s: f32, feedback: f32, dull_above_hz: f32) -> Self {
+        let mut line = vec![0.0; sample_count(delay_s)];
+        let mut dull = Filter::low_pass(dull_above_hz);
+        let mut head = 0;
+        self.process(|sample| {
+            head = (head + 1) % line.len();
+            line[head] = sample + feedback * dull.next(line[head]);
+            line[head]
+        })
+    }
+
+    /// Runs a process that has memory. A loop goes round twice, so that its start remembers its end.
+    fn process(self, mut next: impl FnMut(f32) -> f32) -> Self {
+        if self.looped {
+            for &sample in &self.samples {
+                next(sample);
+            }
+        }
+        self.map(|_, sample| next(sample))
+    }
+
+    /// Adds one mode of a struck object: a decaying sine wave.
+    pub(super) fn ring(&mut self, at_s: f32, pitch_hz: f32, decay_s: f32, gain: f32) {
+        let (turn_sin, turn_cos) = (TAU * pitch_hz * SAMPLE_PERIOD_S).sin_cos();
+        let (mut sin, mut cos) = (0.0, gain);
+        self.add_decaying(at_s, decay_s, || {
+            (sin, cos) = (
+                sin * turn_cos + cos * turn_sin,
+                cos * turn_cos - sin * turn_sin,
+            );
+            sin
+        });
+    }
+
+    /// Adds a decaying burst of noise.
+    pub(super) fn burst(&mut self, at_s: f32, decay_s: f32, gain: f32, rng: &mut Rng) {
+        self.add_decaying(at_s, decay_s, || gain * signed(rng));
+    }
+
+    /// Adds a sudden rise of pressure that leaks away.
+    pub(super) fn pulse(&mut self, at_s: f32, decay_s: f32, gain: f32) {
+        self.add_decaying(at_s, decay_s, || gain);
+    }
+
+    fn add_decaying(&mut self, at_s: f32, decay_s: f32, mut next: impl FnMut() -> f32) {
+        let start = (at_s / SAMPLE_PERIOD_S) as usize;
+        let length = self.samples.len();
+        let end = start + sample_count(decay_s * DECAY_LENGTHS);
+        let keep = (-SAMPLE_PERIOD_S / decay_s).exp();
+        let mut envelope = 1.0;
+        for index in start..if self.looped { end } else { end.min(length) } {
+            self.samples[index % length] += next() * envelope;
+            envelope *= keep;
+        }
+    }
+
+    /// Adds a layer whose peak is `level`.
+    pub(super) fn with(mut self, level: f32, layer: Self) -> Self {
+        for (sample, added) in self.samples.iter_mut().zip(layer.normalised().samples) {
+            *sample += level * added;
+        }
+        self
+    }
+
+    /// Scales the peak to 1.
+    pub(super) fn normalised(self) -> Self {
+        let peak = peak(&self.samples).max(f32::MIN_POSITIVE);
+        self.map(|_, sample| sample / peak)
+    }
+
+    /// Makes it ready to play: peaks rounded off by `drive`, no offset, a quiet end and a peak of 1.
+    pub(super) fn master(self, drive: f32) -> Self {
+        let fade_ends_s = if self.looped {
+            f32::INFINITY
+        } else {
+            self.length_s()
+        };
+        self.normalised()
+            .map(|_, sample| (sample * drive).tanh())
+            .filter(Filter::high_pass(25.0))
+            .map(|time_s, sample| sample * ((fade_ends_s - time_s) / FADE_OUT_S).min(1.0))
+            .normalised()
+    }
+}
+
+/// The greatest distance from zero.
+pub(crate) fn peak(samples: &[f32]) -> f32 {
+    samples
+        .iter()
+        .fold(0.0, |peak, sample| sample.abs().max(peak))
+}
+
+/// A random number between -1 and 1.
+pub(crate) fn signed(rng: &mut Rng) -> f32 {
+    rng.f32() * 2.0 - 1.0
+}
+
+/// A random number between two positive ones, in which every octave is as likely as any other.
+pub(super) fn between(low: f32, high: f32, rng: &mut Rng) -> f32 {
+    low * (high / low).powf(rng.f32())
+}
+
+fn sample_count(length_s: f32) -> usize {
+    ((length_s / SAMPLE_PERIOD_S).round() as usize).max(1)
+}
