@@ -1,0 +1,68 @@
+//! The points that the followed car has just won, above it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use crumple_sim::SeatId;
+
+use super::Panel;
+use super::style::{self, AMBER};
+use crate::window::link::Latest;
+use crate::window::watching::Watching;
+
+/// Points won within this time of each other add up.
+const STREAK_GAP: Duration = Duration::from_millis(1_600);
+
+#[derive(PartialEq)]
+pub(super) struct Points(u32);
+
+/// It is a difference of scores, not a sum of hits, so it corrects itself after a rollback.
+pub(super) struct Streak {
+    seat: SeatId,
+    score_before: u32,
+    score: u32,
+    until: Duration,
+}
+
+pub(super) fn points(
+    latest: Res<Latest>,
+    watching: Res<Watching>,
+    time: Res<Time<Real>>,
+    mut streak: Local<Option<Streak>>,
+) -> Option<Points> {
+    let now = time.elapsed();
+    streak.take_if(|streak| Some(streak.seat) != watching.seat());
+    let (seat, _) = latest.seat_and_car(watching.seat()?)?;
+    let streak = streak.get_or_insert(Streak {
+        seat: seat.id,
+        score_before: seat.score,
+        score: seat.score,
+        until: now,
+    });
+    if now > streak.until {
+        streak.score_before = streak.score;
+    }
+    if seat.score > streak.score {
+        streak.until = now + STREAK_GAP;
+    }
+    streak.score = seat.score;
+    let won = streak.score.saturating_sub(streak.score_before);
+    (won > 0 && seat.respawn_in_ticks.is_none() && latest.round_in_play().is_some())
+        .then_some(Points(won))
+}
+
+impl Panel for Points {
+    fn place(&self) -> Node {
+        Node {
+            top: percent(22),
+            ..style::centred(0.0)
+        }
+    }
+
+    fn fill(&self, panel: &mut ChildSpawnerCommands) {
+        panel.spawn((
+            style::display(format!("+{}", self.0), 46.0, AMBER),
+            style::shadow(2.0),
+        ));
+    }
+}
