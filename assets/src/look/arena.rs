@@ -42,7 +42,7 @@ pub struct ArenaLook {
 impl Default for ArenaLook {
     fn default() -> Self {
         Self {
-            sun_heading: -125.0,
+            sun_heading: 65.0,
             sun_elevation: 42.0,
             sun_colour: Colour([0xff, 0xf2, 0xdc]),
             zenith: Colour([0x3d, 0x86, 0xe0]),

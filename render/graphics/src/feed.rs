@@ -148,3 +148,47 @@ fn age_feed(time: Res<Time>, mut feed: ResMut<Feed>) {
     feed.easing.fade(time.delta_secs());
     feed.events.clear();
 }
+
+#[cfg(test)]
+mod tests {
+    use crumple_assets::Scenario;
+    use crumple_sim::{Inputs, step};
+
+    use super::*;
+
+    /// Two frames of a car that moves half a metre between them.
+    fn frames() -> [Frame; 2] {
+        let scenario = Scenario::parse("coast", "ticks = 1\n[[car]]\nspeed_kmh = 108\n").unwrap();
+        let (content, mut state) = (scenario.content(), scenario.start());
+        let earlier = Frame::new(content, &state);
+        step(
+            content,
+            &mut state,
+            &Inputs {
+                controls: &[],
+                commands: &[],
+            },
+        );
+        [earlier, Frame::new(content, &state)]
+    }
+
+    fn drawn_z(feed: &mut Feed, earlier: &Frame, later: &Frame, blend: f32) -> f32 {
+        feed.show(Arc::new(earlier.clone()), Arc::new(later.clone()), blend);
+        feed.car_place(&later.cars[0]).translation.z - earlier.cars[0].pose.position[2]
+    }
+
+    #[test]
+    fn a_car_is_drawn_between_its_ticks_unless_it_was_just_placed() {
+        let ([earlier, mut later], mut feed) = (frames(), Feed::default());
+        assert!((drawn_z(&mut feed, &earlier, &later, 0.25) + 0.125).abs() < 0.005);
+        later.cars[0].placements += 1;
+        assert!((drawn_z(&mut feed, &earlier, &later, 0.25) + 0.5).abs() < 0.005);
+    }
+
+    #[test]
+    fn a_corrected_car_is_first_drawn_where_it_was() {
+        let ([mistaken, corrected], mut feed) = (frames(), Feed::default());
+        feed.correct(&mistaken, &corrected);
+        assert!(drawn_z(&mut feed, &mistaken, &corrected, 1.0).abs() < 1e-5);
+    }
+}

@@ -10,10 +10,11 @@ use crumple_sim::view::Frame;
 
 pub(crate) const HELP: &str =
     "A picture to take: a PNG file, then settings, all separated by colons, such as
-after.png:tick=120:car=0:eye=6,2,-6:target=0,0.6,0
+after.png:tick=120:car=0:eye=6,2,-6:target=0,0,0
 
 tick=N        the tick to show (0)
-car=N         measure eye and target from this car, turned with its heading; alone, chase it
+car=N         measure eye and target from this car's centre of mass, turned with its heading;
+              with no eye, chase it
 eye=X,Y,Z     where the camera is; with neither car nor eye, an overview
 target=X,Y,Z  what it looks at (0,0,0)
 debug=VIEW    lattice, lattice-all, zones or collision";
@@ -43,7 +44,7 @@ impl Shot {
         };
         let in_world = |point: Vec3| {
             car.map_or(point, |car| {
-                Vec3::from(car.pose.position)
+                Vec3::from(car.centre_of_mass)
                     + Quat::from_rotation_y(car.heading_deg.to_radians()) * point
             })
         };

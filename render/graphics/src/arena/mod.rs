@@ -26,7 +26,7 @@ use materials::{SceneryMaterial, SkyMaterial, TerrainMaterial};
 pub(crate) use surfaces::Spray;
 
 /// White in full sun comes out just short of the brightest that the screen can show.
-const SUN_STRENGTH: f32 = 1.2;
+const SUN_STRENGTH: f32 = 1.3;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((

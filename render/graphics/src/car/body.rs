@@ -10,6 +10,7 @@ use super::{Detail, fittings};
 use crate::mesh::{Assembly, Coat, Face, Point, Region, Skin};
 
 const PANEL_GAP_M: f32 = 0.011;
+const PANEL_SLACK_M: f32 = 0.05;
 const PANE_FRAME_M: f32 = 0.022;
 const PANE_CORNER_M: f32 = 0.045;
 /// How far from the plane of its corners a pane is looked for.
@@ -141,10 +142,7 @@ fn shells(model: &ModelView, look: &VehicleLook, detail: Detail) -> Skin<Label> 
     let shells = look.shells_or(model.hulls.iter().map(|hull| (hull.min, hull.max)));
     let area_m2: f32 = shells.iter().map(|shell| Form::new(shell).area_m2()).sum();
     let spacing_m = (area_m2 / detail.pick(7000.0, 900.0)).sqrt();
-    let mut skin = Skin {
-        faces: Vec::new(),
-        spacing_m,
-    };
+    let mut skin = Skin::new(spacing_m);
     for shell in shells.iter() {
         let form = Form::new(shell);
         if shell.canopy {
@@ -155,11 +153,7 @@ fn shells(model: &ModelView, look: &VehicleLook, detail: Detail) -> Skin<Label> 
             layer: Layer::Panel,
             part: None,
         };
-        skin.faces.extend(
-            form.triangles(spacing_m, detail.pick(2, 1))
-                .into_iter()
-                .map(|points| Face { points, label }),
-        );
+        skin.add(form.triangles(spacing_m, detail.pick(2, 1)), label);
     }
     skin
 }
@@ -292,8 +286,11 @@ fn cut_pane(
 
 /// Gives the bodywork in a part's box to that part, with a dark gap round it.
 fn cut_part(skin: &mut Skin<Label>, index: u8, part: Box3, model: Box3) {
-    // Where the box reaches the outside of the car it goes on, to take in whatever stands proud there.
     let (min, max) = (Vec3::from(part.min), Vec3::from(part.max));
+    // The panel lies along the box's broad sides. Grazing one of them would smear the gap over it.
+    let slack = Vec3::AXES[(max - min).min_position()] * PANEL_SLACK_M;
+    let (min, max) = (min - slack, max + slack);
+    // Where the box reaches the outside of the car it goes on, to take in whatever stands proud there.
     let min = Vec3::select(min.cmplt(Vec3::from(model.min) + 0.03), min - 0.2, min);
     let max = Vec3::select(max.cmpgt(Vec3::from(model.max) - 0.03), max + 0.2, max);
     let region = Region::cuboid(min, max, Vec3::Y, 0.0);
@@ -314,4 +311,64 @@ fn cut_part(skin: &mut Skin<Label>, index: u8, part: Box3, model: Box3) {
         },
         ..face
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    use crumple_assets::look::Presentation;
+    use crumple_assets::{DEFAULT_ARENA, load_arena, load_vehicle, stock_vehicles};
+    use crumple_sim::Content;
+    use crumple_sim::view::Stage;
+
+    use super::*;
+
+    fn stock_models() -> Vec<ModelView> {
+        let mut content = Content::new(load_arena(DEFAULT_ARENA).unwrap());
+        for name in stock_vehicles() {
+            content.add_vehicle(load_vehicle(name).unwrap()).unwrap();
+        }
+        Stage::new(&content).models
+    }
+
+    fn area_m2(assembly: Assembly) -> f32 {
+        let area = |mesh: Mesh| {
+            mesh.triangles()
+                .unwrap()
+                .map(|triangle| triangle.area())
+                .sum()
+        };
+        assembly.finish().map_or(0.0, area)
+    }
+
+    #[test]
+    fn every_stock_pane_is_glazed_and_every_part_has_bodywork() {
+        for model in stock_models() {
+            let look = Presentation::decode(&model.look).unwrap().look;
+            for detail in [Detail::Near, Detail::Far] {
+                let body = build(&model, &look, detail);
+                for (pane, glass) in model.panes.iter().zip(body.panes) {
+                    let [a, b, c, d] = pane.corners.map(Vec3::from);
+                    let share = area_m2(glass) / ((c - a).cross(d - b).length() / 2.0);
+                    assert!(
+                        (0.85..1.15).contains(&share),
+                        "{} {}: {share}",
+                        model.name,
+                        pane.name
+                    );
+                }
+                for (part, panel) in model.parts.iter().zip(body.parts) {
+                    assert!(area_m2(panel) > 0.2, "{} {}", model.name, part.name);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_vehicle_with_no_look_is_drawn_as_its_hulls() {
+        for model in stock_models() {
+            let size = Vec3::from(model.hulls[0].max) - Vec3::from(model.hulls[0].min);
+            let body = build(&model, &VehicleLook::default(), Detail::Far);
+            assert!(area_m2(body.fixed) > size.dot(size.yzx()), "{}", model.name);
+        }
+    }
 }

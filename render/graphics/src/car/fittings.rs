@@ -59,7 +59,7 @@ impl Kit<'_> {
         let spacing_m = self
             .detail
             .pick(0.16, 0.4_f32)
-            .max(size.max_element() / 16.0);
+            .max(self.size.max_element() / 12.0);
         let round_m = if round_m > 0.04 {
             round_m
         } else {

@@ -12,8 +12,10 @@ use super::{Point, Region, Triangle, bits, shapes};
 
 /// A point this near to a plane is on it.
 const ON_PLANE_M: f32 = 2e-5;
-/// A skin with this many faces takes no more cuts or walls, which bounds the work that any recipe can ask for.
+/// A skin takes no more cuts or walls once it has this many faces, and no more cuts once they have looked at
+/// this many. That bounds the work that any recipe can ask for.
 const MAX_FACES: usize = 120_000;
+const MAX_VISITS: usize = 30_000_000;
 /// However deep a wall is, it has no more rows of cells than this.
 const MAX_WALL_ROWS: f32 = 12.0;
 
@@ -58,10 +60,24 @@ impl<L> Face<L> {
 pub(crate) struct Skin<L> {
     pub faces: Vec<Face<L>>,
     /// The size of its cells.
-    pub spacing_m: f32,
+    spacing_m: f32,
+    visits: usize,
 }
 
 impl<L: Copy> Skin<L> {
+    pub(crate) fn new(spacing_m: f32) -> Self {
+        Self {
+            faces: Vec::new(),
+            spacing_m,
+            visits: 0,
+        }
+    }
+
+    pub(crate) fn add(&mut self, triangles: Vec<Triangle>, label: L) {
+        self.faces
+            .extend(triangles.into_iter().map(|points| Face { points, label }));
+    }
+
     /// Cuts along the region's surface, and takes out the faces inside it that are `wanted`.
     pub(crate) fn take(
         &mut self,
@@ -74,7 +90,8 @@ impl<L: Copy> Skin<L> {
             .extract_if(.., |face| reach.intersects(&face.bounds()))
             .collect();
         for plane in 0..region.planes.len() {
-            if self.faces.len() + near.len() < MAX_FACES {
+            if self.faces.len() + near.len() < MAX_FACES && self.visits < MAX_VISITS {
+                self.visits += near.len();
                 cut(&mut near, region, plane);
             }
         }
@@ -116,11 +133,10 @@ impl<L: Copy> Skin<L> {
                             ..point
                         }
                     });
-                    let label = wall(face.label);
-                    self.faces.extend(strip.into_iter().map(|points| Face {
-                        points: shapes::faceted(points),
-                        label,
-                    }));
+                    self.add(
+                        strip.into_iter().map(shapes::faceted).collect(),
+                        wall(face.label),
+                    );
                 }
             }
             let points = face.points.map(|point| Point {
@@ -221,14 +237,9 @@ mod tests {
             facets: 2,
             spacing_m: 0.17,
         };
-        Skin {
-            faces: block
-                .triangles()
-                .into_iter()
-                .map(|points| Face { points, label: () })
-                .collect(),
-            spacing_m: 0.17,
-        }
+        let mut skin = Skin::new(block.spacing_m);
+        skin.add(block.triangles(), ());
+        skin
     }
 
     fn open_edges(skin: &Skin<()>) -> usize {

@@ -22,7 +22,7 @@ const DEBRIS_FLAG = 0x80000u;
 // From one fold to the next, along the undamaged panel.
 const FOLD_PITCH_M = 0.33;
 const FOLD_HEIGHT_M = 0.085;
-const FACET_HEIGHT_M = 0.04;
+const FACET_HEIGHT_M = 0.05;
 
 struct Moved {
     position: vec3<f32>,

@@ -90,7 +90,7 @@ fn number_ink(number: u32, chart: vec2<f32>, per_pixel: f32) -> f32 {
 // Scraping, and the crests of folds, take paint down to primer and then to metal, in streaks along the car.
 fn painted(colour: vec3<f32>, spot: Spot, normal: vec3<f32>) -> Surface {
     var surface = Surface(colour, normal, 1.0 - 0.35 * spot.battered, 0.0, 1.0, vec3(0.0));
-    let harm = spot.wear + 0.1 * spot.battered + 7.0 * max(spot.height - 0.012, 0.0);
+    let harm = spot.wear + 0.17 * spot.battered + 7.0 * max(spot.height - 0.008, 0.0);
     if harm > 0.01 {
         let streaks = facets(spot.rest * vec3(34.0, 46.0, 2.2));
         let chips = facets(spot.rest * 9.0);

@@ -42,7 +42,11 @@ fn sky_colour(direction: vec3<f32>) -> vec3<f32> {
 
 fn skylight(normal: vec3<f32>) -> vec3<f32> {
     let above = 0.2 * lights.ambient_color.rgb + 0.3 * fog.base_color.rgb + 0.1;
-    return mix(GROUND_BOUNCE * sun_colour(), above, 0.5 + 0.5 * normal.y);
+    // A soft light from across the sun's way shapes the shaded side, so that its dents show too.
+    let away = -sun_direction().xz;
+    let fill = normalize(vec3(away.x + 0.6 * away.y, 0.45, away.y - 0.6 * away.x));
+    let filled = saturate(dot(normal, fill));
+    return mix(GROUND_BOUNCE * sun_colour(), 0.85 * above, 0.5 + 0.5 * normal.y) + 0.3 * filled * filled;
 }
 
 // A crisp horizon and bands of bright cloud are what make a curve, or a dent in it, easy to read.

@@ -12,11 +12,11 @@ const CHIP = 3u;
 
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4<f32> {
-    let billow = textureSample(grain, grain_sampler, in.uv * 0.09 + in.uv_b.y * vec2(7.0, 3.0)).r;
+    let billow = textureSample(grain, grain_sampler, in.uv * 0.13 + in.uv_b.y * vec2(7.0, 3.0)).r;
     let dome = 1.0 - length(in.uv);
     let daylight = skylight(vec3(0.0, 1.0, 0.0)) + sun_colour() * (0.45 + 0.25 * in.uv.y + 0.6 * (billow - 0.5));
     var colour = in.color.rgb * daylight;
-    var cover = smoothstep(0.0, 0.55, dome * (2.4 * billow - 0.25));
+    var cover = smoothstep(0.0, 0.7, dome + 2.0 * (billow - 0.58)) * smoothstep(0.0, 0.3, dome);
     // Light that glows hides only a part of what is behind it.
     var hiding = 1.0;
     switch u32(round(in.uv_b.x)) {

@@ -80,8 +80,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let dry = mix(recipe.dark, recipe.light, tone) * speckle * (1.0 + 0.45 * stones) * (1.0 - tracks);
 
     let facing = normalize(in.normal);
-    let lumps = recipe.relief.x * (middle.r + 0.3 * fine.r) * (1.0 - puddle) + 0.012 * stones + 0.03 * recipe.relief.z * fine.r;
+    let lumps = recipe.relief.x * (middle.r + 0.3 * fine.r) + 0.012 * stones;
+    let ripples = 0.03 * recipe.relief.z * fine.r;
+    let normal = normalize(mix(bumped(facing, in.position, lumps), bumped(facing, in.position, ripples), puddle));
     let colour = mix(dry, mix(recipe.dark, recipe.light, 0.3 * tone) * 0.8, puddle);
-    let surface = Surface(colour, bumped(facing, in.position, lumps), max(recipe.relief.y, puddle), 0.0, 1.0, vec3(0.0));
+    let surface = Surface(colour, normal, max(recipe.relief.y, puddle), 0.0, 1.0, vec3(0.0));
     return vec4(through_haze(shade(surface, in.position, sunlit(in.position, facing, in.pixel.xy)), in.position), 1.0);
 }
