@@ -4,10 +4,13 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tracing_subscriber::EnvFilter;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::time::FormatTime;
 
 use crate::failure::Failure;
 
@@ -28,7 +31,7 @@ impl Console {
         tracing_subscriber::fmt()
             .with_target(filter.is_ok())
             .with_env_filter(filter.unwrap_or_else(|_| EnvFilter::new(DEFAULT_LOGS)))
-            .with_timer(tracing_subscriber::fmt::time::uptime())
+            .with_timer(Stopwatch(Instant::now()))
             .with_ansi(io::stderr().is_terminal())
             .with_writer(io::stderr)
             .log_internal_errors(false)
@@ -70,6 +73,15 @@ impl Console {
             let _ = writeln!(io::stdout(), "{}", Value::Object(json));
         }
         outcome.map_or_else(|failure| failure.exit_code(), |()| ExitCode::SUCCESS)
+    }
+}
+
+/// Stamps each log with the seconds since the start.
+struct Stopwatch(Instant);
+
+impl FormatTime for Stopwatch {
+    fn format_time(&self, line: &mut Writer<'_>) -> std::fmt::Result {
+        write!(line, "{:7.2}s", self.0.elapsed().as_secs_f64())
     }
 }
 

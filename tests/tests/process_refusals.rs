@@ -142,3 +142,16 @@ fn a_damaged_identity_is_named_and_kept() {
     second.assert_failed(2, "not a whole crumple identity");
     assert_eq!(std::fs::read_to_string(identity).unwrap(), "{");
 }
+
+#[test]
+fn a_spectator_left_with_no_peer_and_no_signalling_does_not_wait_for_ever() {
+    let lan = Lan::build();
+    let machine = lan.machine();
+    let host = serve(&machine, "host --headless");
+    let mut watcher = machine.run("join localhost --headless --spectate --checksums checksums");
+    watcher.play_on(60);
+    host.kill();
+    watcher
+        .finish()
+        .assert_failed(1, "everyone else is gone, and so is signalling");
+}

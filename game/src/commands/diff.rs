@@ -77,7 +77,7 @@ fn section_of(difference: &Difference) -> &str {
 fn compare(field: &str, a: &Value, b: &Value, found: &mut Vec<Difference>) {
     match (a, b) {
         _ if a == b => {}
-        (Value::Object(left), Value::Object(right)) => {
+        (Value::Object(left), Value::Object(right)) if fixed_point(a).is_none() => {
             for key in left.keys().chain(right.keys()).collect::<BTreeSet<_>>() {
                 let dot = if field.is_empty() { "" } else { "." };
                 let field = format!("{field}{dot}{}", key.escape_debug());
@@ -97,11 +97,17 @@ fn compare(field: &str, a: &Value, b: &Value, found: &mut Vec<Difference>) {
     }
 }
 
+/// The simulation's numbers have 32 fraction bits, so ten decimals tell any two apart.
+fn fixed_point(value: &Value) -> Option<f64> {
+    let bits = value.as_object().filter(|it| it.len() == 1)?.get("bits")?;
+    Some(bits.as_i64()? as f64 / (1u64 << 32) as f64)
+}
+
 fn sketch(value: &Value) -> String {
     match value {
         Value::Null => "nothing".into(),
         Value::Array(_) => "[...]".into(),
-        Value::Object(_) => "{...}".into(),
+        Value::Object(_) => fixed_point(value).map_or("{...}".into(), |it| format!("{it:.10}")),
         Value::String(text) => format!("{text:?}"),
         plain => plain.to_string(),
     }
@@ -124,5 +130,19 @@ mod tests {
             ["name", "\"a\"", "\"\\u{1b}[2J\""],
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn it_names_the_fields_of_real_states_and_shows_their_numbers_plainly() {
+        let start = |x: &str| {
+            let text = format!("ticks = 1\n[[car]]\nat = [{x}, 0]");
+            let scenario = crumple_assets::Scenario::parse("test", &text).unwrap();
+            serde_json::to_value(scenario.start()).unwrap()
+        };
+        let mut found = Vec::new();
+        compare("", &start("1"), &start("2.5"), &mut found);
+        let moved = found.iter().find(|it| it.field.ends_with("position.x"));
+        let moved = moved.unwrap_or_else(|| panic!("{found:?}"));
+        assert_eq!([&moved.a, &moved.b], ["1.0000000000", "2.5000000000"]);
     }
 }

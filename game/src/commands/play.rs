@@ -116,6 +116,7 @@ fn run(
     data_dir: DataDir,
     console: &mut Console,
 ) -> Result<(), Failure> {
+    let interrupt = Interrupt::listen()?;
     let recorder = Recorder::create(&options.run)?;
     if let Some(invitation) = network.as_ref().and_then(|it| it.invitation.as_ref()) {
         console.say(format_args!(
@@ -129,7 +130,7 @@ fn run(
         autopilot_seed: options.player.autopilot.then_some(entrant.seed),
         recorder,
         data_dir,
-        interrupt: Interrupt::listen()?,
+        interrupt,
     };
     let ending = if options.player.headless {
         plan.run_headless()

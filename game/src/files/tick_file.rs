@@ -71,3 +71,37 @@ fn first_number(line: &str) -> Option<Tick> {
     let mut numbers = line.split(|c: char| !c.is_ascii_digit());
     numbers.find(|digits| !digits.is_empty())?.parse().ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Writes `lines`, cuts back, writes one more, and returns the file.
+    fn after_cut(lines: &[&str], keep_through: Option<Tick>) -> String {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        let mut file = TickFile::create(&path).unwrap();
+        for line in lines {
+            file.write_line(line.to_string()).unwrap();
+        }
+        file.cut_back(keep_through).unwrap();
+        file.write_line("next".into()).unwrap();
+        file.flush().unwrap();
+        std::fs::read_to_string(&path).unwrap()
+    }
+
+    #[test]
+    fn each_kind_of_file_is_cut_after_the_last_line_of_the_tick() {
+        assert_eq!(
+            after_cut(&["9 ff", "10 00", "11 07"], Some(10)),
+            "9 ff\n10 00\nnext\n"
+        );
+        let trace = ["tick,car", "0,0", "0,1", "1,0"];
+        assert_eq!(after_cut(&trace, Some(0)), "tick,car\n0,0\n0,1\nnext\n");
+        assert_eq!(after_cut(&trace, None), "tick,car\nnext\n");
+        let events = [r#"{"tick":3,"car":9}"#, r#"{"tick":8,"car":0}"#];
+        assert_eq!(
+            after_cut(&events, Some(5)),
+            format!("{}\nnext\n", events[0])
+        );
+    }
+}

@@ -59,7 +59,10 @@ pub(super) fn drive(plan: Plan, ends_with_round: bool, audience: &mut dyn Audien
     while driver.runner.session().status() != Status::Finished {
         driver.runner.wait();
         if let Err(error) = driver.turn(audience) {
-            driver.fail(driver.cannot_join(&error));
+            driver.fail(match error {
+                JoinError::Stranded(_) => Failure::run(error),
+                _ => driver.cannot_join(&error),
+            });
             break;
         }
     }
@@ -92,7 +95,10 @@ impl Driver {
         for output in outputs {
             match output {
                 Output::Final(tick) if !self.has_seen_the_end() => self.keep(tick)?,
-                Output::Rewind { keep_through } => self.recorder.cut_back(keep_through)?,
+                Output::Rewind { keep_through } => {
+                    self.last.take_if(|last| Some(last.tick) > keep_through);
+                    self.recorder.cut_back(keep_through)?;
+                }
                 Output::Desync(report) => self.report(&report),
                 Output::Notice(Notice::Refused(refusal @ Refusal::Version { .. })) => {
                     return Err(self.cannot_join(&refusal));

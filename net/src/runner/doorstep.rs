@@ -1,4 +1,4 @@
-//! Decides, for a peer with no match yet, whether to wait, to create one or to give up.
+//! Decides, for a peer that is not playing, whether to wait, to create a match or to give up.
 
 use std::time::Duration;
 
@@ -8,8 +8,10 @@ use crate::webrtc::RoomStatus;
 const SERVER_PATIENCE: Duration = Duration::from_secs(5);
 /// Long enough for two handshakes, and for the server to notice a peer that has vanished.
 const LINK_PATIENCE: Duration = Duration::from_secs(20);
+/// Long enough for a server to restart.
+const STRANDED_PATIENCE: Duration = Duration::from_secs(15);
 
-/// Why a peer never got into a match.
+/// Why a peer has no match.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum JoinError {
@@ -19,6 +21,12 @@ pub enum JoinError {
     /// The room has peers, but no link to any of them opened.
     #[error("timed out linking with the others in the room: {0}")]
     Links(String),
+    /// There are links, but nothing that this peer understands comes over them.
+    #[error("the others in the room offer no match; they may run another version of the game")]
+    NoOffer,
+    /// This peer has no seat to play on from, no other peer, and no way to find one.
+    #[error("everyone else is gone, and so is signalling ({0})")]
+    Stranded(String),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -31,9 +39,30 @@ pub(super) enum Verdict {
 pub(super) struct Doorstep {
     last_inside: Duration,
     last_linked: Duration,
+    linked_since: Option<Duration>,
+    stranded_since: Option<Duration>,
 }
 
 impl Doorstep {
+    /// For a peer that has a match. `is_idle_and_alone` if it has neither a seat nor a peer.
+    pub(super) fn endure(
+        &mut self,
+        is_idle_and_alone: bool,
+        room: &RoomStatus,
+        now: Duration,
+    ) -> Result<(), JoinError> {
+        match room {
+            RoomStatus::Outside { reason, .. } if is_idle_and_alone => {
+                if now - *self.stranded_since.get_or_insert(now) > STRANDED_PATIENCE {
+                    return Err(JoinError::Stranded(reason.clone()));
+                }
+            }
+            _ => self.stranded_since = None,
+        }
+        Ok(())
+    }
+
+    /// For a peer that has no match yet.
     pub(super) fn consider(
         &mut self,
         room: &RoomStatus,
@@ -58,6 +87,9 @@ impl Doorstep {
                 self.last_inside = now;
                 if *linked > 0 {
                     self.last_linked = now;
+                    if now - *self.linked_since.get_or_insert(now) > LINK_PATIENCE {
+                        return Err(JoinError::NoOffer);
+                    }
                 } else if let Some(reason) = link_trouble
                     && now - self.last_linked > LINK_PATIENCE
                 {
@@ -102,6 +134,15 @@ mod tests {
             link_trouble: None,
         };
         assert_eq!(verdict(&room, 0), Ok(Verdict::Create));
+    }
+
+    #[test]
+    fn it_gives_up_on_peers_that_link_but_never_offer_a_match() {
+        let mut doorstep = Doorstep::default();
+        let mut at = |seconds| doorstep.consider(&inside(1, 1), Duration::from_secs(seconds));
+        assert_eq!(at(5), Ok(Verdict::Wait));
+        assert_eq!(at(25), Ok(Verdict::Wait));
+        assert_eq!(at(26), Err(JoinError::NoOffer));
     }
 
     #[test]

@@ -69,7 +69,7 @@ impl<G: Game> Runner<G> {
         self.online.as_ref().map(|online| online.room.status())
     }
 
-    /// Does whatever is due. Fails only before this peer has a match.
+    /// Does whatever is due. Never fails while this peer has a seat.
     pub fn update(&mut self, controls: G::Controls) -> Result<Vec<Output<G>>, JoinError> {
         let now = self.started.elapsed();
         let Some(online) = &mut self.online else {
@@ -79,9 +79,12 @@ impl<G: Game> Runner<G> {
             self.started += (now - due).saturating_sub(MAX_OFFLINE_DEBT);
             return Ok(self.session.update(due, controls, &mut Offline));
         };
-        if self.session.status() == Status::Searching
-            && online.doorstep.consider(&online.room.status(), now)? == Verdict::Create
-        {
+        let room = online.room.status();
+        if self.session.status() != Status::Searching {
+            let is_idle_and_alone =
+                self.session.seat().is_none() && self.session.peers().is_empty();
+            online.doorstep.endure(is_idle_and_alone, &room, now)?;
+        } else if online.doorstep.consider(&room, now)? == Verdict::Create {
             self.session.create_match();
         }
         online.transport.advance(now);
