@@ -39,6 +39,8 @@ impl Namespace {
         let mut command = Command::new("nsenter");
         command.args(["--target", &self.0.id().to_string()]);
         command.args(["--user", "--net", "--preserve-credentials"]);
+        // Linux shares the processor out by session, so with its own a peer keeps up on a busy machine.
+        command.arg("setsid");
         command.args(["setpriv", "--pdeathsig", "KILL"]);
         command
     }
