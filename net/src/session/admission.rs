@@ -1,7 +1,7 @@
 //! Who may take a seat, whether in a running match or at its start.
 
 use super::context::Context;
-use super::epoch::Terms;
+use super::epoch::{Holder, Terms};
 use super::library::Fetch;
 use super::peer::Peer;
 use super::seats::{Claim, PeerId};
@@ -41,10 +41,7 @@ pub(super) fn readiness<G: Game>(context: &Context<G>, timeline: &Timeline<G>) -
     }
 }
 
-/// Seats every joiner in `draft` who is ready, and is linked to all who would play with it.
-///
-/// The draft may already have joiners who were not there to be asked, such as ourselves: the test is
-/// made from both ends wherever both are joiners.
+/// Seats in `draft` every joiner who is ready, and is linked to all who would play with it.
 pub(super) fn admit_joiners<G: Game>(
     context: &Context<G>,
     timeline: &Timeline<G>,
@@ -53,42 +50,12 @@ pub(super) fn admit_joiners<G: Game>(
     let free = context.game.free_seats(&timeline.state);
     let own = readiness(context, timeline);
     let mut admitted = Vec::new();
-    for (id, peer) in context
-        .live_peers()
-        .filter(|(_, peer)| peer.is_clear(context.now))
-    {
-        let Some(ready) = peer
-            .beacon
-            .ready
-            .as_ref()
-            .filter(|ready| ready.epoch == own.epoch)
-        else {
-            continue;
-        };
-        let reaches_back = |other: PeerId| {
-            let theirs = if other == context.me() {
-                Some(&own)
-            } else {
-                context
-                    .live_peer(other)
-                    .and_then(|other| other.beacon.ready.as_ref())
-            };
-            theirs.is_some_and(|theirs| theirs.reaches.contains(&id))
-        };
-        let is_linked = draft
-            .holders
-            .iter()
-            .all(|holder| match holder.playing_since {
-                None => true,
-                Some(since) => {
-                    let other = holder.claim.peer();
-                    ready.reaches.contains(&other) && (since < draft.start || reaches_back(other))
-                }
-            });
-        let has_caught_up = draft.start > timeline.tick() || peer.final_tick == draft.start;
-        if is_linked
-            && has_caught_up
+    for (id, peer) in context.live_peers() {
+        let can_start = draft.start > timeline.tick() || peer.final_tick == draft.start;
+        if can_start
+            && peer.is_clear(context.now)
             && peer.vehicle_is_usable == Some(true)
+            && is_linked_to_all(context, &own, draft, id)
             && let Some(seat) = draft.seat_for(&peer.claim, &free)
             && draft.admit(seat, &peer.claim).is_some()
         {
@@ -96,4 +63,24 @@ pub(super) fn admit_joiners<G: Game>(
         }
     }
     admitted
+}
+
+/// Two who join together must each say that they reach the other, as each needs the other's vehicle.
+fn is_linked_to_all<G: Game>(
+    context: &Context<G>,
+    own: &Ready,
+    draft: &Terms,
+    joiner: PeerId,
+) -> bool {
+    let ready_of = |id| match context.live_peer(id) {
+        Some(peer) => peer.beacon.ready.as_ref(),
+        None => (id == context.me()).then_some(own),
+    };
+    let reaches = |from, to| ready_of(from).is_some_and(|ready| ready.reaches.contains(&to));
+    let is_linked = |holder: &Holder| {
+        let other = holder.claim.peer();
+        let is_joining_too = holder.playing_since == Some(draft.start);
+        reaches(joiner, other) && (!is_joining_too || reaches(other, joiner))
+    };
+    ready_of(joiner).is_some_and(|ready| ready.epoch == own.epoch) && draft.playing().all(is_linked)
 }

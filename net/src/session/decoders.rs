@@ -2,8 +2,8 @@
 //!
 //! Property tests and the fuzz targets both call these. None may panic, whatever the bytes.
 
+use super::fragments::assemble;
 use super::handshake::{self, Hello};
-use super::links::assemble;
 use super::wire::{Datagram, Message};
 use super::{codec, snapshot};
 use crate::game::{Game, TickInputs};
@@ -47,7 +47,7 @@ pub fn message(bytes: &[u8]) -> bool {
 }
 
 /// A snapshot's compressed state. One that is accepted must be safe to step.
-pub fn state<G: Game>(game: &G, content: &G::Content, bytes: &[u8]) -> bool {
+pub fn snapshot<G: Game>(game: &G, content: &G::Content, bytes: &[u8]) -> bool {
     let Some(mut state) = snapshot::unpack(game, content, bytes) else {
         return false;
     };
@@ -70,6 +70,7 @@ mod tests {
     use crate::game::{BlobHash, Seat};
     use crate::output::Version;
     use crate::session::epoch::{Epoch, EpochId, Origin, Plan, Terms};
+    use crate::session::fragments::split;
     use crate::session::log::{PackedStep, Step};
     use crate::session::seats::{Claim, SeatSet};
     use crate::session::wire::{Beacon, Offer, Offset, Piece, Pulse, Regard, Tail};
@@ -257,14 +258,13 @@ mod tests {
             checksum: 0,
             bytes: vec![7; 20_000],
         });
-        let bytes = codec::encode(&long);
-        let (first, rest) = bytes.split_at(crate::MAX_MESSAGE_BYTES - 1);
-        let mut fragments = Vec::new();
-        assert_eq!(assemble(&mut fragments, &[&[1], first].concat()), Ok(None));
-        assert_eq!(
-            assemble(&mut fragments, &[&[0], rest].concat()),
-            Ok(Some(long))
-        );
+        let mut partial = Vec::new();
+        let fragments = split(&long);
+        let results: Vec<_> = fragments
+            .iter()
+            .map(|fragment| assemble(&mut partial, fragment))
+            .collect();
+        assert_eq!(results, [Ok(None), Ok(Some(long))]);
     }
 
     fn seeded() -> Config {

@@ -69,7 +69,7 @@ impl Terms {
         self.holders.iter().find(|holder| holder.seat == seat)
     }
 
-    fn playing(&self) -> impl Iterator<Item = &Holder> {
+    pub(super) fn playing(&self) -> impl Iterator<Item = &Holder> {
         self.holders
             .iter()
             .filter(|holder| holder.playing_since.is_some())
@@ -224,6 +224,12 @@ impl Epoch {
             .iter()
             .find(|player| player.1 == peer)
             .map(|player| player.0)
+    }
+
+    /// The players, each with their name in the match.
+    pub(super) fn names(&self) -> Vec<(PeerId, String)> {
+        let named = |(player, holder): (&(_, _), &Holder)| (player.1, holder.name.clone());
+        self.players.iter().zip(self.playing()).map(named).collect()
     }
 
     pub(super) fn coordinator(&self) -> Option<PeerId> {

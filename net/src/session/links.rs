@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::codec;
 use super::handshake::{self, Challenge, Hello};
 use super::peer::Peer;
 use super::seats::{Claim, PeerId};
 use super::wire::{Datagram, MAX_LINKS, Message, Pulse};
+use super::{codec, fragments};
 use crate::config::Identity;
 use crate::game::Tick;
 use crate::output::Version;
@@ -16,11 +16,6 @@ use crate::transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Transport}
 
 /// A link that is silent for this long is closed, so that the transport builds a fresh one.
 const CLOSE_AFTER: Duration = Duration::from_secs(15);
-
-/// A reliable message travels as fragments, each led by one of these bytes.
-const LAST_FRAGMENT: u8 = 0;
-const MORE_FRAGMENTS: u8 = 1;
-const MAX_ASSEMBLED_BYTES: usize = 128 * 1024;
 
 /// Why a message was dropped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +40,7 @@ enum Stage {
     AwaitingProof,
     Open {
         peer: PeerId,
-        fragments: Vec<u8>,
+        partial: Vec<u8>,
     },
     /// Left to time out, since closing it could lose our hello.
     OtherVersion,
@@ -165,12 +160,12 @@ impl Links {
                 let peer = Peer::new(id, claim.ok_or(Dropped::Bad)?, now - link.opened_at, now);
                 link.stage = Stage::Open {
                     peer: peer.claim.peer(),
-                    fragments: Vec::new(),
+                    partial: Vec::new(),
                 };
                 Ok(self.meet(peer))
             }
-            Stage::Open { peer, fragments } => {
-                let Some(message) = assemble(fragments, bytes)? else {
+            Stage::Open { peer, partial } => {
+                let Some(message) = fragments::assemble(partial, bytes)? else {
                     return Ok(None);
                 };
                 let sender = self.peers.get_mut(peer).ok_or(Dropped::Stale)?;
@@ -219,6 +214,10 @@ impl Links {
             .map(|pulse| Incoming::Pulse(sender, pulse, datagram.final_tick)))
     }
 
+    pub(super) fn peer_mut(&mut self, id: PeerId) -> Result<&mut Peer, Dropped> {
+        self.peers.get_mut(&id).ok_or(Dropped::Stale)
+    }
+
     /// Closes one link that has been silent for too long, and returns whose it was.
     pub(super) fn close_a_silent_link(&mut self, now: Duration) -> Option<PeerId> {
         let heard_at = |link: &Link| match &link.stage {
@@ -240,16 +239,8 @@ impl Links {
         let Some(peer) = self.peers.get(&to) else {
             return;
         };
-        let bytes = codec::encode(message);
-        let mut fragments = bytes.chunks(MAX_MESSAGE_BYTES - 1).peekable();
-        while let Some(fragment) = fragments.next() {
-            let lead = if fragments.peek().is_some() {
-                MORE_FRAGMENTS
-            } else {
-                LAST_FRAGMENT
-            };
-            self.outgoing
-                .push((peer.link, Channel::Reliable, [&[lead], fragment].concat()));
+        for fragment in fragments::split(message) {
+            self.outgoing.push((peer.link, Channel::Reliable, fragment));
         }
     }
 
@@ -282,22 +273,5 @@ impl Links {
         self.closing
             .drain(..)
             .for_each(|link| transport.close(link));
-    }
-}
-
-/// Adds a fragment, and returns the message if that completes one.
-pub(super) fn assemble(fragments: &mut Vec<u8>, bytes: &[u8]) -> Result<Option<Message>, Dropped> {
-    let mut whole = std::mem::take(fragments);
-    let (&lead, fragment) = bytes.split_first().ok_or(Dropped::Bad)?;
-    whole.extend_from_slice(fragment);
-    match lead {
-        _ if whole.len() > MAX_ASSEMBLED_BYTES => Err(Dropped::Bad),
-        LAST_FRAGMENT => Message::decode(&whole).map(Some).ok_or(Dropped::Bad),
-        // Only a full fragment can have more after it, so a stray byte cannot spoil the next message.
-        MORE_FRAGMENTS if bytes.len() == MAX_MESSAGE_BYTES => {
-            *fragments = whole;
-            Ok(None)
-        }
-        _ => Err(Dropped::Bad),
     }
 }

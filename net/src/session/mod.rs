@@ -13,6 +13,7 @@ pub mod decoders;
 mod epoch;
 mod feed;
 mod follower;
+mod fragments;
 mod handshake;
 mod library;
 mod links;

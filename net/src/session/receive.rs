@@ -6,7 +6,7 @@ use super::links::{Dropped, Incoming};
 use super::seats::PeerId;
 use super::wire::Message;
 use super::{Role, Session, snapshot};
-use crate::game::{Game, Seat};
+use crate::game::Game;
 use crate::output::{Notice, Refusal};
 use crate::transport::{Channel, LinkEvent, Transport};
 
@@ -97,7 +97,7 @@ impl<G: Game> Session<G> {
                 regard,
                 final_tick,
             } => {
-                let peer = context.links.peers.get_mut(&from).ok_or(Dropped::Stale)?;
+                let peer = context.links.peer_mut(from)?;
                 (peer.beacon, peer.regard, peer.final_tick) = (beacon, regard, final_tick);
             }
             Message::WantPiece { blob, index } => {
@@ -129,9 +129,7 @@ impl<G: Game> Session<G> {
                 from: position,
             } => self.feeds.begin(from, serial, position),
             Message::Unfollow => self.feeds.forget(from),
-            Message::CannotReach(seat) => {
-                self.receive_complaint(from, seat).ok_or(Dropped::Stale)?
-            }
+            Message::CannotReach(player) => self.receive_complaint(from, player)?,
             message => self.receive_for_role(from, message)?,
         }
         Ok(())
@@ -156,11 +154,7 @@ impl<G: Game> Session<G> {
                 },
             ) => {
                 follower.receive_feed(context, timeline, from, serial, &steps)?;
-                context
-                    .links
-                    .peers
-                    .entry(from)
-                    .and_modify(|peer| peer.final_tick = final_tick);
+                context.links.peer_mut(from)?.final_tick = final_tick;
                 Ok(())
             }
             (Role::Follower(follower), _, Message::FeedEnded { serial }) => {
@@ -183,18 +177,14 @@ impl<G: Game> Session<G> {
     }
 
     /// A peer gets to say this once for each link.
-    fn receive_complaint(&mut self, from: PeerId, seat: Seat) -> Option<()> {
-        let player = self.timeline.as_ref()?.epoch().holder(seat)?.name.clone();
-        let peer = self
-            .context
-            .links
-            .peers
-            .get_mut(&from)
-            .filter(|peer| !peer.has_complained)?;
-        peer.has_complained = true;
+    fn receive_complaint(&mut self, from: PeerId, player: String) -> Result<(), Dropped> {
+        let peer = self.context.links.peer_mut(from)?;
+        if std::mem::replace(&mut peer.has_complained, true) {
+            return Err(Dropped::Stale);
+        }
         let joiner = peer.claim.name.clone();
-        self.context
-            .notify(Notice::TurnedAway(Refusal::Unreachable { joiner, player }));
-        Some(())
+        let refusal = Refusal::Unreachable { joiner, player };
+        self.context.notify(Notice::TurnedAway(refusal));
+        Ok(())
     }
 }

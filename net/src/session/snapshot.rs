@@ -46,7 +46,7 @@ pub(super) fn offer<G: Game>(
         context.stats.snapshot_bytes = bytes.len() as u64;
         context.library.insert(bytes, context.now)
     });
-    let peer = context.links.peers.get_mut(&to).ok_or(Dropped::Stale)?;
+    let peer = context.links.peer_mut(to)?;
     peer.offered = Some(state);
     let is_telling =
         |&(tick, _): &(Tick, u64)| tick.is_multiple_of(CHECKPOINT_TICKS) || tick == peer.final_tick;

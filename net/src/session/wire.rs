@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::codec;
 use super::epoch::{Epoch, EpochId, MAX_TICK, Plan, RunTag};
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
-use super::seats::{PeerId, SeatSet};
+use super::seats::{PeerId, SeatSet, is_clean_name};
 use crate::config::MAX_PLAYERS;
 use crate::game::{BlobHash, ControlBytes, Seat, Tick};
 
@@ -131,7 +131,7 @@ pub(super) enum Message {
     /// The receiver plays from this epoch's cut.
     Invite(Arc<Epoch>),
     /// The sender wants a seat, but has no link to this player.
-    CannotReach(Seat),
+    CannotReach(String),
     /// All that the sender confirmed before it gave up on a run.
     Report {
         tail: Tail,
@@ -153,18 +153,13 @@ impl Message {
         match self {
             Self::Beacon {
                 beacon, final_tick, ..
-            } => {
-                let reaches = beacon.ready.as_ref().map_or(0, |ready| ready.reaches.len());
-                *final_tick < MAX_TICK
-                    && usize::from(beacon.players) <= MAX_PLAYERS
-                    && beacon.path.len() <= MAX_FEED_DEPTH
-                    && reaches <= MAX_LINKS
-            }
+            } => *final_tick < MAX_TICK && beacon.is_within_limits(),
             Self::Offer(offer) => {
                 (offer.epoch.start..MAX_TICK).contains(&offer.tick)
                     && offer.lineage.len() <= MAX_LINEAGE
                     && offer.digests.len() <= MAX_STEPS
             }
+            Self::CannotReach(name) => is_clean_name(name),
             Self::Follow { from, .. } => from.tick < MAX_TICK,
             Self::Feed {
                 steps, final_tick, ..
@@ -189,6 +184,7 @@ pub(super) struct Beacon {
     pub has_room_for_joiner: bool,
     pub wants_seat: bool,
     pub ready: Option<Ready>,
+    pub gathering: Option<Gathering>,
     pub leaving: bool,
 }
 
@@ -199,14 +195,35 @@ pub(super) enum Stance {
     Following {
         /// It would begin play as soon as it had the players.
         may_begin: bool,
-        /// If it is gathering players, how many it has and needs.
-        gathered: (u8, u8),
     },
     Playing {
         lowest_seat: Seat,
         /// The peer in that seat.
         leader: PeerId,
     },
+}
+
+/// Nobody is playing, and the sender is collecting players to begin with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Gathering {
+    pub present: Vec<(PeerId, String)>,
+    pub needed: u8,
+}
+
+impl Beacon {
+    fn is_within_limits(&self) -> bool {
+        let present = self
+            .gathering
+            .as_ref()
+            .map_or(&[][..], |gathering| &gathering.present);
+        usize::from(self.players).max(present.len()) <= MAX_PLAYERS
+            && present.iter().all(|(_, name)| is_clean_name(name))
+            && self.path.len() <= MAX_FEED_DEPTH
+            && self
+                .ready
+                .iter()
+                .all(|ready| ready.reaches.len() <= MAX_LINKS)
+    }
 }
 
 /// A joiner has caught up and could take a seat.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
+use crumple_net::Derby;
 use crumple_tests::faults::{Rig, Toy, run_seed};
 
 const USAGE: &str = "usage: faults toy|real COUNT [FIRST_SEED]
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     };
     match request {
         Some(("toy", seeds)) => run(&Toy::default(), seeds),
+        Some(("real", seeds)) => run(&Derby, seeds),
         _ => {
             eprintln!("{USAGE}");
             ExitCode::from(2)

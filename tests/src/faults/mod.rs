@@ -1,5 +1,6 @@
 //! The fault simulator: whole sessions in virtual time, on a network that misbehaves as a seed says.
 
+mod derby;
 mod outcome;
 mod peer;
 mod referee;
@@ -9,6 +10,7 @@ mod tap;
 mod toy;
 mod world;
 
+pub use derby::match_of_bots;
 pub use peer::Peer;
 pub use rig::{Rig, Tampered};
 pub use storm::{Weather, run_seed};

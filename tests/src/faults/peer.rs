@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use crumple_net::memory::NodeId;
 use crumple_net::{
-    Config, ControlBytes, DesyncReport, Notice, Seat, Session, Stats, Status, Tick, TickInputs,
+    Config, ControlBytes, DesyncReport, NewMatch, Notice, Seat, Session, Stats, Status, Tick,
+    TickInputs,
 };
 
 use super::{Rig, Tampered};
@@ -42,8 +43,13 @@ pub struct Peer<R: Rig> {
 }
 
 impl<R: Rig> Peer<R> {
-    pub(super) fn new(game: Tampered<R>, config: Config, node: NodeId, wakes_at: Duration) -> Self {
-        let new_match = game.rig.new_match();
+    pub(super) fn new(
+        game: Tampered<R>,
+        config: Config,
+        new_match: NewMatch<R::State>,
+        node: NodeId,
+        wakes_at: Duration,
+    ) -> Self {
         Self {
             name: config.name.clone(),
             node,

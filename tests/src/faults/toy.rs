@@ -20,6 +20,8 @@ pub struct Toy {
     pub banned_vehicle: Option<&'static str>,
     /// Peers may lie, so inputs that make no sense are no fault of the session's.
     pub expects_lies: bool,
+    /// Is applied to each state that this copy encodes.
+    pub garble: Option<fn(&mut Vec<u8>)>,
     /// It is not deterministic at all.
     pub is_erratic: bool,
 }
@@ -152,10 +154,10 @@ impl Game for Toy {
     }
 
     fn encode_state(&self, state: &ToyState) -> Vec<u8> {
-        padded(
-            &serde_json::to_string(state).expect("the state is plain data"),
-            self.snapshot_padding,
-        )
+        let text = serde_json::to_string(state).expect("the state is plain data");
+        let mut bytes = padded(&text, self.snapshot_padding);
+        self.garble.inspect(|garble| garble(&mut bytes));
+        bytes
     }
 
     fn decode_state(&self, _content: &Self::Content, bytes: &[u8]) -> Result<ToyState, String> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crumple_net::memory::{Conditions, Network};
-use crumple_net::{Config, FinalTick, Identity, Output, Status};
+use crumple_net::{Config, FinalTick, Identity, NewMatch, Output, Status};
 
 use super::referee::Referee;
 use super::tap::{Tap, Tapped};
@@ -32,6 +32,8 @@ pub const INTERNET: Conditions = Conditions {
 pub struct World<R: Rig> {
     /// The game that peers added from now on will run.
     pub rig: R,
+    /// The match that such a peer would create.
+    pub new_match: NewMatch<R::State>,
     /// Added to the game's version for peers added from now on.
     pub version_offset: u32,
     /// The network.
@@ -53,6 +55,7 @@ impl<R: Rig> World<R> {
         let network = Network::new(conditions, rng.u64(..));
         let referee = Some(Referee::new(rig.clone()));
         Self {
+            new_match: rig.new_match(),
             rig,
             version_offset: 0,
             network,
@@ -111,8 +114,13 @@ impl<R: Rig> World<R> {
             corrupt_at: Default::default(),
         };
         let wakes_at = self.now + Duration::from_micros(self.rng.u64(..16_000));
-        self.peers
-            .push(Peer::new(game, config, self.network.add_node(), wakes_at));
+        self.peers.push(Peer::new(
+            game,
+            config,
+            self.new_match.clone(),
+            self.network.add_node(),
+            wakes_at,
+        ));
         self.create_match_if_alone();
         self.peers.len() - 1
     }

@@ -1,6 +1,7 @@
 //! A peer that has no seat: it runs the final ticks of another peer's log.
 
 mod loading;
+mod obstacle;
 mod playback;
 mod seeking;
 mod source;
@@ -9,15 +10,15 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
+use self::obstacle::Obstacle;
 use self::source::{Phase, Source};
 use super::context::Context;
 use super::epoch::Epoch;
 use super::log::Step;
 use super::seats::PeerId;
 use super::timeline::{MAX_SHOWN_AGE_TICKS, Timeline};
-use super::wire::{Beacon, Ready, Stance};
+use super::wire::{Beacon, Gathering, MAX_FEED_DEPTH, Ready, Stance};
 use crate::game::{Game, Tick};
-use crate::output::Refusal;
 use crate::status::Status;
 
 /// What the user wants of this peer.
@@ -41,10 +42,9 @@ pub(super) struct Follower {
     misses: u8,
     invite: Option<Arc<Epoch>>,
     ready: Option<Ready>,
-    /// Since when it has fallen to us to begin play, and how many of the needed players are ready.
-    gathering: Option<(Duration, (u8, u8))>,
-    /// What keeps us from a seat, since when, and whether that has been said.
-    obstacle: Option<(Refusal, Duration, bool)>,
+    /// Since when it has fallen to us to begin play, and how that stands.
+    gathering: Option<(Duration, Gathering)>,
+    obstacle: Option<Obstacle>,
 }
 
 /// What the rest of the session must do after a follower's update.
@@ -110,18 +110,14 @@ impl Follower {
             .feeder()
             .and_then(|id| Some((id, context.live_peer(id)?)));
         let path = feeder.map(|(id, feeder)| feeder.beacon.path.iter().copied().chain([id]));
-        let gathered = self.gathering.map_or((0, 0), |(_, gathered)| gathered);
+
         Beacon {
             stance: Stance::Following {
                 may_begin: self.may_begin,
-                gathered,
             },
+            gathering: self.gathering.clone().map(|(_, gathering)| gathering),
             players: self.players(context),
-            path: path
-                .into_iter()
-                .flatten()
-                .take(super::wire::MAX_FEED_DEPTH)
-                .collect(),
+            path: path.into_iter().flatten().take(MAX_FEED_DEPTH).collect(),
             ready: self.ready.clone(),
             ..Beacon::default()
         }
@@ -142,10 +138,10 @@ impl Follower {
         let behind_ticks = self.behind_ticks(context, timeline);
         if behind_ticks > MAX_SHOWN_AGE_TICKS {
             Status::CatchingUp { behind_ticks }
-        } else if let Some((present, needed)) = self.gathered(context) {
+        } else if let Some(gathering) = self.gathering_in_sight(context) {
             Status::WaitingForPlayers {
-                present: present.into(),
-                needed: needed.into(),
+                present: gathering.present.len(),
+                needed: gathering.needed.into(),
             }
         } else if wish.seat {
             Status::WaitingForSeat
@@ -154,12 +150,9 @@ impl Follower {
         }
     }
 
-    /// How the gathering of players is going, whether we hold it or the peer that we follow does.
-    fn gathered<G: Game>(&self, context: &Context<G>) -> Option<(u8, u8)> {
-        let theirs = || match context.live_peer(self.feeder()?)?.beacon.stance {
-            Stance::Following { gathered, .. } => Some(gathered).filter(|&(_, needed)| needed > 0),
-            _ => None,
-        };
-        self.gathering.map(|(_, gathered)| gathered).or_else(theirs)
+    /// The gathering that we hold, or that the peer whom we follow holds.
+    fn gathering_in_sight<'a, G: Game>(&'a self, context: &'a Context<G>) -> Option<&'a Gathering> {
+        let ours = self.gathering.as_ref().map(|(_, gathering)| gathering);
+        ours.or_else(|| context.live_peer(self.feeder()?)?.beacon.gathering.as_ref())
     }
 }

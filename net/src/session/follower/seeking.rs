@@ -6,21 +6,15 @@ use std::time::Duration;
 use super::playback::MAX_CUSHION_TICKS;
 use super::{Follower, Wish};
 use crate::game::Game;
-use crate::output::{Notice, Refusal};
 use crate::session::admission::{admit_joiners, readiness};
 use crate::session::context::Context;
 use crate::session::epoch::Epoch;
 use crate::session::links::Dropped;
-
 use crate::session::timeline::Timeline;
-use crate::session::wire::{Message, Regard};
+use crate::session::wire::{Gathering, Message};
 
 /// How long we look for the players of a match before we carry it on without them.
 const TAKEOVER_PATIENCE: Duration = Duration::from_secs(10);
-
-/// How long an obstacle must last before it is worth a word. Links can take seconds to open.
-const UNREACHABLE_PATIENCE: Duration = Duration::from_secs(8);
-const REFUSAL_PATIENCE: Duration = Duration::from_secs(1);
 
 impl Follower {
     pub(in crate::session) fn receive_invite<G: Game>(
@@ -43,23 +37,11 @@ impl Follower {
         let is_senior = self.is_senior(context, timeline);
         let has_caught_up =
             self.feeder().is_some() && self.behind_ticks(context, timeline) <= MAX_CUSHION_TICKS;
-        self.ready =
-            (wish.seat && (has_caught_up || is_senior)).then(|| readiness(context, timeline));
-        self.tell_obstacle(context, timeline);
-        self.invite.take_if(|epoch| epoch.start < timeline.tick());
-        let has_come = |epoch: &Arc<Epoch>| {
-            epoch.start == timeline.tick() && epoch.parent == timeline.epoch().id
-        };
-        if let Some(epoch) = self
-            .invite
-            .clone()
-            .filter(|epoch| has_come(epoch) && self.unrun.is_empty())
-        {
-            let is_playable = epoch.may_follow(timeline.epoch())
-                && timeline.loaded.add_epoch(context, &epoch).is_ok();
-            if is_playable {
-                return Some(epoch);
-            }
+        let is_ready = wish.seat && (has_caught_up || is_senior);
+        self.ready = is_ready.then(|| readiness(context, timeline));
+        self.watch_for_obstacle(context, timeline);
+        if let Some(epoch) = self.take_up_invite(context, timeline) {
+            return Some(epoch);
         }
         if is_senior {
             return self.gather(context, timeline, wish);
@@ -67,6 +49,21 @@ impl Follower {
         self.may_begin &= self.players(context) == 0;
         self.gathering = None;
         None
+    }
+
+    /// If the log goes on past the cut without us, the plan came to nothing.
+    fn take_up_invite<G: Game>(
+        &mut self,
+        context: &Context<G>,
+        timeline: &mut Timeline<G>,
+    ) -> Option<Arc<Epoch>> {
+        self.invite.take_if(|epoch| epoch.start < timeline.tick());
+        let epoch = self.invite.as_ref()?;
+        let can_begin = (epoch.start, epoch.parent) == (timeline.tick(), timeline.epoch().id)
+            && self.unrun.is_empty()
+            && epoch.may_follow(timeline.epoch())
+            && timeline.loaded.add_epoch(context, epoch).is_ok();
+        self.invite.take_if(|_| can_begin)
     }
 
     /// Begins play with everyone who is ready, once there are enough of them.
@@ -78,85 +75,36 @@ impl Follower {
     ) -> Option<Arc<Epoch>> {
         let mut draft = timeline.epoch().draft(timeline.tick(), context.decree());
         draft.keep_players(|_| false);
-        let own_seat = draft.seat_for(
-            &context.links.claim,
-            &context.game.free_seats(&timeline.state),
-        );
-        let is_seated = own_seat
-            .filter(|_| wish.seat)
-            .and_then(|seat| draft.admit(seat, &context.links.claim))
-            .is_some();
+        let claim = &context.links.claim;
+        let free = context.game.free_seats(&timeline.state);
+        if wish.seat
+            && let Some(seat) = draft.seat_for(claim, &free)
+        {
+            draft.admit(seat, claim)?;
+        }
         let joiners = admit_joiners(context, timeline, &mut draft);
-        let present = joiners.len() + usize::from(is_seated);
-        let needed = if timeline.tick() == 0 {
-            wish.players
-        } else {
-            1
+        let epoch = draft.seal()?;
+        let is_new = timeline.tick() == 0;
+        let needed = if is_new { wish.players } else { 1 };
+        let gathering = Gathering {
+            present: epoch.names(),
+            needed: needed as u8,
         };
-        let since = self.gathering.map_or(context.now, |(since, _)| since);
-        self.gathering = Some((since, (present as u8, needed as u8)));
+        let since = self
+            .gathering
+            .take()
+            .map_or(context.now, |(since, _)| since);
+        self.gathering = Some((since, gathering));
         self.may_begin |= context.now >= since + TAKEOVER_PATIENCE;
-        if present < needed || !self.may_begin {
+        if epoch.players.len() < needed || !self.may_begin {
             return None;
         }
-        let epoch = draft
-            .seal()
-            .filter(|epoch| timeline.loaded.add_epoch(context, epoch).is_ok())?;
+        timeline.loaded.add_epoch(context, &epoch).ok()?;
+        let invite = Message::Invite(Arc::clone(&epoch));
         for (_, claim) in joiners {
-            context
-                .links
-                .send(claim.peer(), &Message::Invite(Arc::clone(&epoch)));
+            context.links.send(claim.peer(), &invite);
         }
         (self.may_begin, self.gathering) = (false, None);
-        is_seated.then_some(epoch)
-    }
-
-    fn tell_obstacle<G: Game>(&mut self, context: &mut Context<G>, timeline: &Timeline<G>) {
-        let Some(ready) = self.ready.as_ref().filter(|_| self.invite.is_none()) else {
-            return;
-        };
-        let epoch = timeline.epoch();
-        let has_players = self.players(context) > 0;
-        let unreached = epoch
-            .players
-            .iter()
-            .find(|player| player.1 != context.me() && !ready.reaches.contains(&player.1));
-        let free = context.game.free_seats(&timeline.state);
-        let refusal = if context
-            .live_peers()
-            .any(|(_, peer)| peer.regard == Regard::BadVehicle)
-        {
-            Some(Refusal::Vehicle)
-        } else if has_players
-            && epoch.seat_of(context.me()).is_none()
-            && epoch.seat_for(&context.links.claim, &free).is_none()
-        {
-            Some(Refusal::Full)
-        } else {
-            let holder = unreached
-                .filter(|_| has_players)
-                .and_then(|player| epoch.holder(player.0));
-            holder.map(|holder| Refusal::Unreachable {
-                joiner: context.links.claim.name.clone(),
-                player: holder.name.clone(),
-            })
-        };
-        if self.obstacle.as_ref().map(|obstacle| &obstacle.0) != refusal.as_ref() {
-            self.obstacle = refusal.map(|refusal| (refusal, context.now, false));
-        }
-        let Some((refusal, since, is_told @ false)) = &mut self.obstacle else {
-            return;
-        };
-        let unreached = unreached.filter(|_| matches!(refusal, Refusal::Unreachable { .. }));
-        if context.now >= *since + unreached.map_or(REFUSAL_PATIENCE, |_| UNREACHABLE_PATIENCE) {
-            *is_told = true;
-            context.notify(Notice::Refused(refusal.clone()));
-            if let Some(&(seat, _)) = unreached {
-                epoch
-                    .players
-                    .iter()
-                    .for_each(|player| context.links.send(player.1, &Message::CannotReach(seat)));
-            }
-        }
+        epoch.seat_of(context.me()).map(|_| epoch)
     }
 }

@@ -40,13 +40,7 @@ pub(super) enum Phase {
 type Seniority = (Tick, bool, Reverse<PeerId>);
 
 fn seniority(id: PeerId, peer: &Peer) -> Seniority {
-    let may_begin = matches!(
-        peer.beacon.stance,
-        Stance::Following {
-            may_begin: true,
-            ..
-        }
-    );
+    let may_begin = peer.beacon.stance == Stance::Following { may_begin: true };
     (peer.final_tick, may_begin, Reverse(id))
 }
 
@@ -71,21 +65,16 @@ impl Follower {
         timeline: Option<&Timeline<G>>,
         wish: Wish,
     ) -> Option<PeerId> {
-        let current = self.source.as_ref().map(|source| source.peer);
-        let is_available = |id| {
-            self.shunned
-                .get(&id)
-                .is_none_or(|&until| context.now >= until)
-        };
-        if elders(context).all(|(_, peer)| peer.beacon.players == 0) {
-            let senior = elders(context)
-                .max_by_key(|&(id, peer)| seniority(id, peer))
-                .map(|(id, _)| id);
-            return senior.filter(|&id| {
-                is_available(id)
-                    && !timeline.is_some_and(|timeline| self.is_senior(context, timeline))
-            });
+        if elders(context).any(|(_, peer)| peer.beacon.players > 0) {
+            return self.best_feeder(context, wish);
         }
+        let (senior, _) = elders(context).max_by_key(|&(id, peer)| seniority(id, peer))?;
+        let is_ours = timeline.is_some_and(|timeline| self.is_senior(context, timeline));
+        (!is_ours && !self.shunned.contains_key(&senior)).then_some(senior)
+    }
+
+    fn best_feeder<G: Game>(&self, context: &Context<G>, wish: Wish) -> Option<PeerId> {
+        let current = self.source.as_ref().map(|source| source.peer);
         let can_feed = |&(id, peer): &(PeerId, &Peer)| {
             let has_room = if wish.seat {
                 peer.beacon.has_room_for_joiner
@@ -93,7 +82,7 @@ impl Follower {
                 peer.beacon.has_room_for_spectator
             };
             let is_rooted = peer.beacon.players > 0 && peer.beacon.path.len() < MAX_FEED_DEPTH;
-            is_rooted && (current == Some(id) || (has_room && is_available(id)))
+            is_rooted && (current == Some(id) || (has_room && !self.shunned.contains_key(&id)))
         };
         // A source is kept for as long as it works, except that a joiner moves up to a player.
         let moves_up = wish.seat && self.feeder().is_some() && self.invite.is_none();

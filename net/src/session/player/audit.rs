@@ -12,7 +12,7 @@ use crate::session::library::Fetch;
 use crate::session::links::Dropped;
 use crate::session::seats::PeerId;
 use crate::session::snapshot;
-use crate::session::timeline::{Snapshot, Timeline, Warrant};
+use crate::session::timeline::{Checkpoint, Snapshot, Timeline, Warrant};
 use crate::session::wire::{Message, Offer};
 
 /// How long the other side has to hand over its state.
@@ -50,6 +50,36 @@ impl<G: Game> Audit<G> {
             sound_through: tick,
             is_divided: false,
             dispute: None,
+        }
+    }
+}
+
+impl<G: Game> Dispute<G> {
+    fn begin(
+        context: &mut Context<G>,
+        timeline: &Timeline<G>,
+        checkpoint: &Checkpoint<G>,
+        opponent: &Ballot,
+        outvoted: bool,
+    ) -> Self {
+        let (tick, peer) = (checkpoint.tick, opponent.peer);
+        context.stats.desyncs += 1;
+        context.links.send(peer, &Message::WantSnapshot(Some(tick)));
+        let holder = timeline.epoch().holder(opponent.seat);
+        let report = DesyncReport {
+            tick,
+            ours: Arc::clone(&checkpoint.state),
+            theirs: None,
+            peer: holder.map(|holder| holder.name.clone()).unwrap_or_default(),
+            outvoted,
+            inputs: timeline.inputs_before(tick),
+        };
+        Self {
+            report,
+            peer,
+            their_digest: opponent.digest,
+            offer: None,
+            began_at: context.now,
         }
     }
 }
@@ -167,29 +197,9 @@ impl<G: Game> Player<G> {
         let Some(opponent) = opponent.filter(|_| outvoted || !was_divided) else {
             return;
         };
-        context.stats.desyncs += 1;
-        context
-            .links
-            .send(opponent.peer, &Message::WantSnapshot(Some(tick)));
-        let report = DesyncReport {
-            tick,
-            ours: Arc::clone(&checkpoint.state),
-            theirs: None,
-            peer: timeline
-                .epoch()
-                .holder(opponent.seat)
-                .map(|holder| holder.name.clone())
-                .unwrap_or_default(),
-            outvoted,
-            inputs: timeline.inputs_before(tick),
-        };
-        self.audit.dispute = Some(Dispute {
-            report,
-            peer: opponent.peer,
-            their_digest: opponent.digest,
-            offer: None,
-            began_at: context.now,
-        });
+        self.audit.dispute = Some(Dispute::begin(
+            context, timeline, checkpoint, opponent, outvoted,
+        ));
     }
 
     pub(in crate::session) fn receive_offer(

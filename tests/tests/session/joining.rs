@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crumple_net::memory::Conditions;
 use crumple_net::{Channel, ControlBytes, Identity, Notice, Refusal, Seat, Status, Tick};
-use crumple_tests::faults::{INTERNET, Toy, World, millis, seconds};
+use crumple_tests::faults::{INTERNET, Rig, Toy, World, millis, seconds};
 
 /// Controls that differ in every update, so that a lost, blank or repeated one shows.
 fn counting(update: u32) -> ControlBytes {
@@ -258,6 +258,7 @@ fn large_content_that_others_lack_travels_with_the_match() {
         2,
     );
     world.rig.content_padding = 3_000_000;
+    world.new_match = world.rig.new_match();
     let spectator = world.add_spectator(2);
     world.expect_one_match(seconds(15), &[0, 1]);
     let joiner = world.add(3);
@@ -296,6 +297,34 @@ fn a_joiner_who_cannot_reach_a_player_is_refused_by_name_until_it_can() {
     assert_eq!(world.peers[joiner].status(), Status::WaitingForSeat);
     world.network.unblock_all();
     world.expect_one_match(seconds(5), &[0, 1, 2, joiner]);
+}
+
+#[test]
+fn two_who_cannot_reach_each_other_are_told_so_before_the_match_starts_too() {
+    let mut world = World::new(Toy::default(), INTERNET, 1);
+    (0..2).for_each(|number| _ = world.add_with(number, |config| config.players = 3));
+    world.run_for(seconds(2));
+    let third = world.add(2);
+    world.separate(&[third], &[1]);
+    world.run_for(seconds(12));
+    let told: Vec<_> = world.peers[0]
+        .notices
+        .iter()
+        .map(Notice::to_string)
+        .collect();
+    assert!(
+        told == ["someone cannot join: p2 cannot reach p1"]
+            || told == ["someone cannot join: p1 cannot reach p2"]
+    );
+    let notices = world.peers.iter().flat_map(|peer| &peer.notices);
+    assert_eq!(
+        notices
+            .filter(|notice| matches!(notice, Notice::Refused(_)))
+            .count(),
+        1
+    );
+    world.network.unblock_all();
+    world.expect_one_match(seconds(4), &[0, 1, third]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crumple_net::memory::Conditions;
-use crumple_net::{Channel, MAX_MESSAGE_BYTES, Status, Transport};
-use crumple_tests::faults::{INTERNET, Toy, World, millis, seconds};
+use crumple_net::{Channel, Game, MAX_MESSAGE_BYTES, Status, Transport};
+use crumple_tests::faults::{INTERNET, Toy, ToyState, World, millis, seconds};
 
 /// IP, UDP, DTLS and SCTP headers, and the SCTP ack that every second datagram draws.
 const OVERHEAD_BYTES_PER_PACKET: u64 = 93 + 93 / 2;
@@ -140,6 +140,32 @@ fn truncated_oversized_and_random_packets_are_dropped_and_counted() {
         (stats.bad_packets, stats.stalled_ticks),
         (junk.len() as u64, 0)
     );
+}
+
+#[test]
+fn truncated_oversized_stale_and_random_snapshots_are_counted_and_never_applied() {
+    let garbles: [fn(&mut Vec<u8>); 4] = [
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.resize(17 << 20, 0),
+        |bytes| *bytes = Toy::default().encode_state(&ToyState::default()),
+        |bytes| fastrand::Rng::with_seed(1).fill(bytes),
+    ];
+    for garble in garbles {
+        let mut world = World::playing(
+            Toy {
+                garble: Some(garble),
+                ..Toy::default()
+            },
+            lossless(),
+            1,
+            1,
+        );
+        let joiner = world.add(1);
+        world.run_until(seconds(5), |world| {
+            world.peers[joiner].stats().snapshots_bad == 2
+        });
+        assert!(world.peers[joiner].checksums.is_empty());
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A quick sample of the fault simulator. The `faults` program runs any number of seeds.
 
+use crumple_net::Derby;
 use crumple_tests::faults::{Rig, Toy, run_seed};
 
 fn run(rig: &impl Rig, seed: u64) {
@@ -10,6 +11,11 @@ fn run(rig: &impl Rig, seed: u64) {
 #[test]
 fn the_toy_game_weathers_a_sample_of_seeds() {
     (0..60).for_each(|seed| run(&Toy::default(), seed));
+}
+
+#[test]
+fn the_real_game_weathers_a_sample_of_seeds() {
+    (0..2).for_each(|seed| run(&Derby, seed));
 }
 
 #[test]

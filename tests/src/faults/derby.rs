@@ -1,0 +1,69 @@
+//! The real game in the simulator.
+
+use crumple_assets::{DEFAULT_ARENA, DEFAULT_VEHICLE, load_arena, load_vehicle, stock_vehicles};
+use crumple_net::{ControlBytes, Derby, NewMatch, Tick};
+use crumple_sim::{Command, Content, Controls, Driver, Mode, SeatId, Setup, State};
+
+use super::Rig;
+
+/// A match in the default arena with a bot in each of these stock vehicles, from seat 0 up.
+pub fn match_of_bots(setup: &Setup, vehicles: &[&str]) -> (Content, NewMatch<State>) {
+    let mut content = Content::new(load_arena(DEFAULT_ARENA).expect("stock content compiles"));
+    let mut state = State::new(&content, setup);
+    for (seat, name) in (0..).map(SeatId).zip(vehicles) {
+        let vehicle = load_vehicle(name).expect("stock content compiles");
+        let vehicle = content.add_vehicle(vehicle).expect("there is room for it");
+        let (name, driver) = (format!("bot {}", seat.0), Driver::Bot);
+        state.apply(
+            &content,
+            &Command::Seat {
+                seat,
+                name,
+                vehicle,
+                driver,
+            },
+        );
+    }
+    let arena = content.arena().to_bytes().to_vec();
+    let vehicles = content
+        .vehicles()
+        .iter()
+        .map(|vehicle| vehicle.to_bytes().to_vec())
+        .collect();
+    (
+        content,
+        NewMatch {
+            arena,
+            vehicles,
+            state,
+        },
+    )
+}
+
+impl Rig for Derby {
+    fn new_match(&self) -> NewMatch<State> {
+        match_of_bots(&Setup::new(Mode::Deathmatch), &[DEFAULT_VEHICLE; 3]).1
+    }
+
+    /// Peers bring each of the stock vehicles in turn, so most must be sent to the others.
+    fn vehicle(&self, number: usize) -> Vec<u8> {
+        let names: Vec<_> = stock_vehicles().collect();
+        load_vehicle(names[number % names.len()])
+            .expect("stock content compiles")
+            .to_bytes()
+            .to_vec()
+    }
+
+    fn controls(&self, bytes: ControlBytes) -> Controls {
+        Controls::from_bytes(bytes)
+    }
+
+    fn tick(&self, state: &State) -> Tick {
+        state.tick()
+    }
+
+    /// Changes one small field, which no later step reads.
+    fn corrupt(&self, content: &Content, state: &mut State) {
+        state.apply(content, &Command::Wash { seat: SeatId(0) });
+    }
+}
