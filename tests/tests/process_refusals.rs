@@ -122,7 +122,7 @@ fn joining_a_match_that_is_past_the_last_tick_wanted_fails() {
     let mut host = serve(&machine, "host --headless --checksums checksums");
     host.wait_for_tick(60);
     let late = machine.run("join localhost --headless --ticks 10").finish();
-    late.assert_failed(1, "already past");
+    late.assert_failed(1, "the match went past tick 10");
 }
 
 #[test]
@@ -144,14 +144,17 @@ fn a_damaged_identity_is_named_and_kept() {
 }
 
 #[test]
-fn a_spectator_left_with_no_peer_and_no_signalling_does_not_wait_for_ever() {
+fn spectators_left_with_no_player_and_no_signalling_do_not_wait_for_ever() {
     let lan = Lan::build();
     let machine = lan.machine();
     let host = serve(&machine, "host --headless");
-    let mut watcher = machine.run("join localhost --headless --spectate --checksums checksums");
-    watcher.play_on(60);
+    let watchers = [(); 2].map(|()| {
+        let mut watcher = machine.run("join localhost --headless --spectate --checksums checksums");
+        watcher.play_on(60);
+        watcher
+    });
     host.kill();
-    watcher
-        .finish()
-        .assert_failed(1, "everyone else is gone, and so is signalling");
+    for watcher in watchers.map(Process::finish) {
+        watcher.assert_failed(1, "no player is left, and signalling is away");
+    }
 }

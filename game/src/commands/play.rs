@@ -77,6 +77,7 @@ pub(super) fn host(options: Host, data_dir: DataDir, console: &mut Console) -> R
     let entrant = Entrant::online(&online, &data_dir)?;
     let mut room = room_config(RoomAddress::local(at.listen), &online.room);
     let mut config = signal::server_config(&online.room);
+    config.limits.rooms = 1;
     config.host = Some(room.ticket.clone());
     let server = Server::start(at.listen, config).map_err(Failure::run)?;
     room.address = RoomAddress::local(server.address());

@@ -26,6 +26,7 @@ struct Driver {
     interrupt: Interrupt,
     commentary: Commentary,
     ends_with_round: bool,
+    stop_at: Option<Tick>,
     last: Option<FinalTick<Derby>>,
     reports: u32,
     is_leaving: bool,
@@ -35,6 +36,7 @@ struct Driver {
 
 /// Plays until the session has finished.
 pub(super) fn drive(plan: Plan, ends_with_round: bool, audience: &mut dyn Audience) -> Ending {
+    let stop_at = plan.config.stop_at;
     let session = match Session::new(Derby, plan.config, plan.new_match) {
         Ok(session) => session,
         Err(error) => return Failure::Usage(error.to_string()).into(),
@@ -51,6 +53,7 @@ pub(super) fn drive(plan: Plan, ends_with_round: bool, audience: &mut dyn Audien
         interrupt: plan.interrupt,
         commentary: Commentary::default(),
         ends_with_round,
+        stop_at,
         last: None,
         reports: 0,
         is_leaving: false,
@@ -160,12 +163,23 @@ impl Driver {
         }
     }
 
+    /// A peer that joins or rejoins after `--ticks` never sees that tick.
+    fn check_last_tick(&self) -> Result<(), Failure> {
+        let reached = self.last.as_ref().map(|last| last.tick);
+        match self.stop_at {
+            Some(wanted) if !self.is_leaving && reached < Some(wanted) => Err(Failure::Run(
+                format!("the match went past tick {wanted} while this game was not in it"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     fn finish(mut self) -> Ending {
         let finished = match &self.last {
             Some(last) => self.recorder.finish(&last.content, &last.state),
-            None if self.is_leaving => Ok(()),
-            None => Err(self.cannot_join(&"its match is already past the tick to stop at")),
+            None => Ok(()),
         };
+        let finished = finished.and(self.check_last_tick());
         let stats = self.runner.session().stats().clone();
         self.runner.finish();
         Ending {

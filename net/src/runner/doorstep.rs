@@ -1,4 +1,7 @@
 //! Decides, for a peer that is not playing, whether to wait, to create a match or to give up.
+//!
+//! Each limit counts only the time spent in that kind of waiting, so neither a long download nor a
+//! pause of our own uses it up.
 
 use std::time::Duration;
 
@@ -24,8 +27,8 @@ pub enum JoinError {
     /// There are links, but nothing that this peer understands comes over them.
     #[error("the others in the room offer no match; they may run another version of the game")]
     NoOffer,
-    /// This peer has no seat to play on from, no other peer, and no way to find one.
-    #[error("everyone else is gone, and so is signalling ({0})")]
+    /// This peer has no seat to play on from, nobody to follow, and no way to find anybody.
+    #[error("no player is left, and signalling is away ({0})")]
     Stranded(String),
 }
 
@@ -35,69 +38,74 @@ pub(super) enum Verdict {
     Create,
 }
 
+/// How long this peer has spent in each kind of waiting.
 #[derive(Debug, Default)]
 pub(super) struct Doorstep {
-    last_inside: Duration,
-    last_linked: Duration,
-    linked_since: Option<Duration>,
-    stranded_since: Option<Duration>,
+    outside: Duration,
+    unlinked: Duration,
+    linked: Duration,
+    stranded: Duration,
+}
+
+/// Adds `step` to `waited`, and returns whether that is now too long.
+fn runs_out(waited: &mut Duration, step: Duration, patience: Duration) -> bool {
+    *waited += step;
+    *waited > patience
 }
 
 impl Doorstep {
-    /// For a peer that has a match. `is_idle_and_alone` if it has neither a seat nor a peer.
-    pub(super) fn endure(
-        &mut self,
-        is_idle_and_alone: bool,
-        room: &RoomStatus,
-        now: Duration,
-    ) -> Result<(), JoinError> {
-        match room {
-            RoomStatus::Outside { reason, .. } if is_idle_and_alone => {
-                if now - *self.stranded_since.get_or_insert(now) > STRANDED_PATIENCE {
-                    return Err(JoinError::Stranded(reason.clone()));
-                }
-            }
-            _ => self.stranded_since = None,
-        }
-        Ok(())
-    }
-
-    /// For a peer that has no match yet.
+    /// For a peer that has spent `step` longer with no match.
     pub(super) fn consider(
         &mut self,
         room: &RoomStatus,
-        now: Duration,
+        step: Duration,
     ) -> Result<Verdict, JoinError> {
         match room {
             RoomStatus::Entering => {}
             RoomStatus::Outside { reason, refused } => {
-                if *refused || now - self.last_inside > SERVER_PATIENCE {
+                if *refused || runs_out(&mut self.outside, step, SERVER_PATIENCE) {
                     return Err(JoinError::Room(reason.clone()));
                 }
             }
             RoomStatus::Inside {
-                came_first: true, ..
-            }
-            | RoomStatus::Inside { others: 0, .. } => return Ok(Verdict::Create),
+                came_first, others, ..
+            } if *came_first || *others == 0 => return Ok(Verdict::Create),
             RoomStatus::Inside {
-                linked,
+                linked: 0,
                 link_trouble,
                 ..
             } => {
-                self.last_inside = now;
-                if *linked > 0 {
-                    self.last_linked = now;
-                    if now - *self.linked_since.get_or_insert(now) > LINK_PATIENCE {
-                        return Err(JoinError::NoOffer);
-                    }
-                } else if let Some(reason) = link_trouble
-                    && now - self.last_linked > LINK_PATIENCE
+                if runs_out(&mut self.unlinked, step, LINK_PATIENCE)
+                    && let Some(reason) = link_trouble
                 {
                     return Err(JoinError::Links(reason.clone()));
                 }
             }
+            RoomStatus::Inside { .. } => {
+                if runs_out(&mut self.linked, step, LINK_PATIENCE) {
+                    return Err(JoinError::NoOffer);
+                }
+            }
         }
         Ok(Verdict::Wait)
+    }
+
+    /// For a peer that has a match. `is_idle` if it has no seat, and nothing new came in `step`.
+    pub(super) fn endure(
+        &mut self,
+        is_idle: bool,
+        room: &RoomStatus,
+        step: Duration,
+    ) -> Result<(), JoinError> {
+        match room {
+            RoomStatus::Outside { reason, .. } if is_idle => {
+                if runs_out(&mut self.stranded, step, STRANDED_PATIENCE) {
+                    return Err(JoinError::Stranded(reason.clone()));
+                }
+            }
+            _ => self.stranded = Duration::ZERO,
+        }
+        Ok(())
     }
 }
 
@@ -105,52 +113,38 @@ impl Doorstep {
 mod tests {
     use super::*;
 
-    fn verdict(room: &RoomStatus, seconds: u64) -> Result<Verdict, JoinError> {
-        Doorstep::default().consider(room, Duration::from_secs(seconds))
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn verdict(room: &RoomStatus, seconds: u32) -> Result<Verdict, JoinError> {
+        Doorstep::default().consider(room, SECOND * seconds)
     }
 
-    fn inside(others: usize, linked: usize) -> RoomStatus {
+    fn inside(came_first: bool, others: usize, linked: usize) -> RoomStatus {
         RoomStatus::Inside {
-            came_first: false,
+            came_first,
             others,
             linked,
             link_trouble: Some("no route".into()),
         }
     }
 
+    fn outside(refused: bool) -> RoomStatus {
+        RoomStatus::Outside {
+            reason: "why".into(),
+            refused,
+        }
+    }
+
     #[test]
-    fn only_the_first_peer_in_a_room_creates_the_match() {
+    fn only_the_first_peer_creates_the_match_even_if_others_enter_before_it_looks() {
         assert_eq!(verdict(&RoomStatus::Entering, 0), Ok(Verdict::Wait));
-        assert_eq!(verdict(&inside(0, 0), 0), Ok(Verdict::Create));
-        assert_eq!(verdict(&inside(1, 0), 0), Ok(Verdict::Wait));
-    }
-
-    #[test]
-    fn the_first_peer_creates_it_even_if_others_enter_before_it_looks() {
-        let room = RoomStatus::Inside {
-            came_first: true,
-            others: 2,
-            linked: 0,
-            link_trouble: None,
-        };
-        assert_eq!(verdict(&room, 0), Ok(Verdict::Create));
-    }
-
-    #[test]
-    fn it_gives_up_on_peers_that_link_but_never_offer_a_match() {
-        let mut doorstep = Doorstep::default();
-        let mut at = |seconds| doorstep.consider(&inside(1, 1), Duration::from_secs(seconds));
-        assert_eq!(at(5), Ok(Verdict::Wait));
-        assert_eq!(at(25), Ok(Verdict::Wait));
-        assert_eq!(at(26), Err(JoinError::NoOffer));
+        assert_eq!(verdict(&inside(true, 2, 0), 0), Ok(Verdict::Create));
+        assert_eq!(verdict(&inside(false, 1, 0), 0), Ok(Verdict::Wait));
+        assert_eq!(verdict(&inside(false, 0, 0), 0), Ok(Verdict::Create));
     }
 
     #[test]
     fn a_missing_server_gets_a_few_seconds_and_a_refusal_none() {
-        let outside = |refused| RoomStatus::Outside {
-            reason: "why".into(),
-            refused,
-        };
         let gave_up = Err(JoinError::Room("why".into()));
         assert_eq!(verdict(&outside(false), 4), Ok(Verdict::Wait));
         assert_eq!(verdict(&outside(false), 6), gave_up);
@@ -158,9 +152,33 @@ mod tests {
     }
 
     #[test]
-    fn it_gives_up_on_links_only_when_none_opens() {
-        let gave_up = Err(JoinError::Links("no route".into()));
-        assert_eq!(verdict(&inside(2, 0), 21), gave_up);
-        assert_eq!(verdict(&inside(2, 1), 21), Ok(Verdict::Wait));
+    fn it_gives_up_when_no_link_opens_or_none_brings_a_match() {
+        let no_route = Err(JoinError::Links("no route".into()));
+        assert_eq!(verdict(&inside(false, 2, 0), 21), no_route);
+        assert_eq!(verdict(&inside(false, 2, 1), 20), Ok(Verdict::Wait));
+        assert_eq!(verdict(&inside(false, 2, 1), 21), Err(JoinError::NoOffer));
+    }
+
+    #[test]
+    fn a_host_that_dies_during_a_long_download_leaves_time_to_ask_another_peer() {
+        let mut doorstep = Doorstep::default();
+        let room = inside(false, 2, 2);
+        assert_eq!(doorstep.consider(&room, SECOND), Ok(Verdict::Wait));
+        assert_eq!(doorstep.endure(false, &room, SECOND * 60), Ok(()));
+        assert_eq!(
+            doorstep.consider(&outside(false), SECOND),
+            Ok(Verdict::Wait)
+        );
+    }
+
+    #[test]
+    fn a_watcher_gives_up_without_signalling_only_once_nothing_comes() {
+        let mut doorstep = Doorstep::default();
+        let mut wait = |is_idle| doorstep.endure(is_idle, &outside(false), SECOND * 10);
+        assert_eq!(
+            [wait(true), wait(false), wait(true)],
+            [Ok(()), Ok(()), Ok(())]
+        );
+        assert_eq!(wait(true), Err(JoinError::Stranded("why".into())));
     }
 }

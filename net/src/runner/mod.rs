@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use crate::lag::{Impairment, Lagged};
 use crate::webrtc::{RoomStatus, RoomWatch, WebRtcTransport};
-use crate::{Game, Offline, Output, Session, Status};
+use crate::{Game, Offline, Output, Session, Status, Tick};
 pub use doorstep::JoinError;
 use doorstep::{Doorstep, Verdict};
 
 /// Links are polled at least this often, so that a ping or an acknowledgement never waits a tick.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
-/// How far an offline match may fall behind the clock and still catch up.
-const MAX_OFFLINE_DEBT: Duration = Duration::from_millis(100);
+/// Of a pause in our own loop, only this much counts: toward a time limit, or as ticks that an
+/// offline match must make up.
+const MAX_DEBT: Duration = Duration::from_millis(100);
 
 /// A session with its transport and its clock. Give it a thread of its own, and call
 /// [`Runner::update`] and [`Runner::wait`] in turn until the session is [`Status::Finished`].
@@ -27,6 +28,29 @@ struct Online {
     transport: Lagged<WebRtcTransport>,
     room: RoomWatch,
     doorstep: Doorstep,
+    updated_at: Duration,
+    /// The final tick and the count of downloaded pieces at that time.
+    progress: (Tick, u64),
+}
+
+impl Online {
+    fn mind_the_door<G: Game>(
+        &mut self,
+        session: &mut Session<G>,
+        now: Duration,
+    ) -> Result<(), JoinError> {
+        let step = MAX_DEBT.min(now - std::mem::replace(&mut self.updated_at, now));
+        let room = self.room.status();
+        if session.status() != Status::Searching {
+            let progress = (session.stats().final_tick, session.stats().pieces_received);
+            let is_stuck = std::mem::replace(&mut self.progress, progress) == progress;
+            self.doorstep
+                .endure(is_stuck && session.seat().is_none(), &room, step)?;
+        } else if self.doorstep.consider(&room, step)? == Verdict::Create {
+            session.create_match();
+        }
+        Ok(())
+    }
 }
 
 impl<G: Game> Runner<G> {
@@ -46,6 +70,8 @@ impl<G: Game> Runner<G> {
             room: transport.room(),
             transport: Lagged::new(transport, impairment, fastrand::u64(..)),
             doorstep: Doorstep::default(),
+            updated_at: Duration::ZERO,
+            progress: (0, 0),
         };
         Self {
             session,
@@ -76,17 +102,10 @@ impl<G: Game> Runner<G> {
             // With nobody to keep up with, time lost to a pause is let go. And with one tick to an
             // update, a match that is driven by its own state comes out the same every time.
             let due = self.session.next_update_at().min(now);
-            self.started += (now - due).saturating_sub(MAX_OFFLINE_DEBT);
+            self.started += (now - due).saturating_sub(MAX_DEBT);
             return Ok(self.session.update(due, controls, &mut Offline));
         };
-        let room = online.room.status();
-        if self.session.status() != Status::Searching {
-            let is_idle_and_alone =
-                self.session.seat().is_none() && self.session.peers().is_empty();
-            online.doorstep.endure(is_idle_and_alone, &room, now)?;
-        } else if online.doorstep.consider(&room, now)? == Verdict::Create {
-            self.session.create_match();
-        }
+        online.mind_the_door(&mut self.session, now)?;
         online.transport.advance(now);
         Ok(self.session.update(now, controls, &mut online.transport))
     }

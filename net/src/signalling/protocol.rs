@@ -99,6 +99,9 @@ pub enum Refusal {
     /// The server's own player has yet to enter.
     #[error("the host has not opened the room yet")]
     NotOpenYet,
+    /// The server's own player is in another room, and nobody else may open one.
+    #[error("the host has no room of that name; leave the name out")]
+    NoSuchRoom,
     /// The client sent a message over the size limit.
     #[error("a message was over the limit of {0} bytes")]
     TooLarge(usize),

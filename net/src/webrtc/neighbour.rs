@@ -76,7 +76,7 @@ impl Neighbour {
             let may_call = self.attempt.is_none() && self.reachable.is_some();
             tokio::select! {
                 word = words.recv() => match word {
-                    Some(word) => self.hear(word),
+                    Some(word) => self.hear(word).await,
                     None => return,
                 },
                 Some(progress) = advance(&mut self.attempt) => self.follow(progress),
@@ -89,7 +89,7 @@ impl Neighbour {
         (self.attempt.as_ref()).is_some_and(|attempt| attempt.id.is_some())
     }
 
-    fn hear(&mut self, word: Word) {
+    async fn hear(&mut self, word: Word) {
         match word {
             Word::InRoom(ice) => self.set_reachable(Some(ice)),
             Word::OutOfRoom => self.set_reachable(None),
@@ -98,6 +98,10 @@ impl Neighbour {
             Word::Signal(Signal::CallMe) => {}
             Word::Signal(Signal::Handshake { attempt, step }) => {
                 if !self.we_offer && matches!(step, PeerSignal::Offer(_)) {
+                    // A connection is costly to build, and this thread carries every link.
+                    if let Some(current) = &self.attempt {
+                        sleep_until(current.began + FIRST_RETRY).await;
+                    }
                     self.end(LinkFault::Closed);
                     self.begin(attempt);
                 }

@@ -63,7 +63,7 @@ pub struct ServerConfig {
     pub ice: IceServers,
     /// The password of every room. Without it, the first peer in a room sets the room's.
     pub password: Option<Password>,
-    /// Nobody else gets in until this ticket has, so that it is the host who creates the match.
+    /// Only this ticket may open a room, so that it is the host who creates the match.
     pub host: Option<Ticket>,
 }
 

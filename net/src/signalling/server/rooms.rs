@@ -56,7 +56,6 @@ impl Rooms {
         outbox: Outbox,
     ) -> Result<(), Refusal> {
         self.check_entry(name, peer, password.as_ref())?;
-        self.config.host = None;
         let room = self.rooms.entry(name.to_owned()).or_insert(Room {
             password,
             members: BTreeMap::new(),
@@ -86,19 +85,19 @@ impl Rooms {
         if !is_room_name(name) {
             return Err(Refusal::RoomName);
         }
-        if self
-            .config
-            .host
-            .as_ref()
-            .map(Ticket::peer)
-            .is_some_and(|host| host != peer)
-        {
-            return Err(Refusal::NotOpenYet);
-        }
         if let Some(wanted) = &self.config.password {
             check_password(Some(wanted), given)?;
         }
         let Some(room) = self.rooms.get(name) else {
+            let host = self.config.host.as_ref().map(Ticket::peer);
+            if host.is_some_and(|host| host != peer) {
+                let is_early = self.rooms.is_empty();
+                return Err(if is_early {
+                    Refusal::NotOpenYet
+                } else {
+                    Refusal::NoSuchRoom
+                });
+            }
             let has_space = self.rooms.len() < rooms;
             return has_space.then_some(()).ok_or(Refusal::ServerFull(rooms));
         };
@@ -220,7 +219,7 @@ mod tests {
     }
 
     #[test]
-    fn nobody_enters_before_the_host() {
+    fn only_the_host_opens_a_room() {
         let ticket = Ticket::random();
         let host = ticket.peer().0;
         let mut rooms = Rooms::new(ServerConfig {
@@ -231,5 +230,7 @@ mod tests {
         assert_eq!(refusal, Some(Refusal::NotOpenYet));
         assert!(enter(&mut rooms, "a", host, "").is_ok());
         assert!(enter(&mut rooms, "a", 1, "").is_ok());
+        let refusal = enter(&mut rooms, "typo", 2, "").err();
+        assert_eq!(refusal, Some(Refusal::NoSuchRoom));
     }
 }
