@@ -15,6 +15,8 @@ const RESPAWN_TICKS: u32 = 4 * TICKS_PER_SECOND;
 const PROTECTED_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// A wreck is credited to whoever last hit the car within this time.
 const CREDIT_TICKS: u32 = 5 * TICKS_PER_SECOND;
+/// A car that brought less of the closing speed than this was only in the way.
+const LEAST_CREDITED_SHARE: Fx = fx!(0.25);
 const SERVICE_TICKS: u8 = 90;
 
 /// The choices that a match starts from.
@@ -121,7 +123,9 @@ impl World {
                 attacker,
                 lost * POINTS_FOR_A_WHOLE_CAR * (blame.share * 2).min(Fx::ONE),
             );
-            self.seats[victim].standing.last_hit = Some((attacker, self.tick));
+            if blame.share >= LEAST_CREDITED_SHARE {
+                self.seats[victim].standing.last_hit = Some((attacker, self.tick));
+            }
         }
         if self.cars[car].health == Fx::ZERO {
             self.wreck(victim);

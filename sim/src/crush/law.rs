@@ -3,6 +3,9 @@
 use super::{Skin, SkinPoint};
 use crate::math::{Fx, Vec3, fx, ratio};
 
+/// As good as rigid. A vehicle at the ends of all its limits could ask for more than a number holds.
+const HARDEST_KNPM: Fx = fx!(10000000);
+
 /// The metal of one body behind one contact point. Forces are in kilonewtons, to stay far from overflow.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Metal {
@@ -33,8 +36,10 @@ impl Metal {
             let deepest = profile.hulls[profile.cells[cell].hull].deepest_m[face.index()];
             let room = (deepest - face.depth(at.displacement))
                 .min(profile.max_displacement_m - at.displacement.length());
-            let hardening_knpm =
-                profile.hardening_kpa_pm * area_m2 * profile.stiffness(at.rest, outward);
+            let hardening_knpm = (profile
+                .hardening_kpa_pm
+                .saturating_mul(area_m2 * profile.stiffness(at.rest, outward)))
+            .min(HARDEST_KNPM);
             let depth = (-at.displacement.dot(outward)).max(Fx::ZERO);
             Self {
                 force_kn: hardening_knpm * (profile.preload_m + depth),

@@ -89,7 +89,8 @@ impl Checker {
     pub(crate) fn bounds(&self, bounds: &Bounds, thinnest: &'static str) -> Checked {
         self.point("from", bounds.min)?;
         self.point("to", bounds.max)?;
-        let thick = (0..3).all(|axis| bounds.size()[axis] >= Fx::lit(thinnest));
+        // Both corners and the limit were rounded, so an exact fit may come out a little short.
+        let thick = (0..3).all(|axis| bounds.size()[axis] + Fx::DELTA * 2 >= Fx::lit(thinnest));
         self.require(
             "to",
             thick,

@@ -1,5 +1,6 @@
 //! The bodies that are awake in this tick, and their way back to sleep.
 
+use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use super::{Bodies, Body};
 use crate::BodyId;
 use crate::math::{Fx, Mat3, Vec3};
@@ -150,8 +151,8 @@ impl Movers {
         }
         for (mover, motion) in self.list.iter().zip(&self.motions) {
             let mut body = Body {
-                velocity: motion.velocity,
-                spin: motion.spin,
+                velocity: motion.velocity.capped(TOP_SPEED_MPS),
+                spin: motion.spin.capped(TOP_SPIN_RADPS),
                 ..mover.body
             };
             body.advance(&mover.basis, motion.shift, motion.turn);

@@ -79,7 +79,10 @@ impl World {
                     .and_then(|car| car.tow)
                     .is_some_and(|tow| tow.car == tow_car)
         };
+        let surfaces = content.arena().data().definition.surfaces.len();
+        let mut footings = car.wheels.iter().filter_map(|wheel| wheel.footing);
         car.is_valid_for(model)
+            && footings.all(|footing| usize::from(footing.surface) < surfaces)
             && self.seats.get(car.seat).is_some()
             && self
                 .cars

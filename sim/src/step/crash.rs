@@ -115,7 +115,11 @@ impl Scratch {
     pub(super) fn crash_of(&self, content: &Content, world: &World, pair: &Pair) -> Option<Crash> {
         let parties = parties(content, world, &self.movers, pair);
         let is_own_rig = matches!(parties, [Some(a), Some(b)] if is_hitched(world, a.car, b.car));
-        if is_own_rig || parties.iter().all(Option::is_none) {
+        let is_own_piece = pair.ends.b.is_some_and(|b| {
+            let [a, b] = [pair.ends.a, b].map(|index| &self.movers.get(index).body);
+            a.came_off(b) || b.came_off(a)
+        });
+        if is_own_rig || is_own_piece || parties.iter().all(Option::is_none) {
             return None;
         }
         let known = world

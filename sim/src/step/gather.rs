@@ -29,6 +29,7 @@ impl Scratch {
         self.landings.clear();
         self.awake_cars.clear();
         self.trailers.clear();
+        self.left_asleep.clear();
         let mut index = 0;
         while index < self.movers.len() {
             self.gather_for(content, world, index);
@@ -85,7 +86,8 @@ impl Scratch {
             );
             let (other, is_new) = (
                 world.bodies.get(other_id),
-                awake.is_none_or(|awake| awake > index),
+                awake.is_none_or(|awake| awake > index)
+                    || self.left_asleep.contains(&[other_id, id]),
             );
             let is_passing = other_id == id
                 || body.is_clearing(other, world.tick)
@@ -160,6 +162,9 @@ impl Scratch {
             }
             self.add_pair(content, world, key, ends, a.1.friction.min(b.1.friction));
         } else {
+            if self.manifolds.len() > first {
+                self.left_asleep.push([own_id, other_id]);
+            }
             self.manifolds.truncate(first);
         }
     }

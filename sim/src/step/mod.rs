@@ -70,6 +70,8 @@ pub(crate) struct Scratch {
     /// One for each of the solver's hitches.
     trailers: Vec<CarId>,
     neighbours: Vec<BodyId>,
+    /// Near misses of an awake body and a sleeper. If something else wakes the sleeper, they count after all.
+    left_asleep: Vec<[BodyId; 2]>,
 }
 
 /// Two things in contact.

@@ -16,10 +16,15 @@ const SPRING_MPS: Fx = fx!(2);
 const FRICTION: Fx = fx!(0.7);
 
 impl Body {
+    pub(crate) fn came_off(&self, other: &Body) -> bool {
+        matches!(self.kind, BodyKind::Debris { from, .. } if other.car() == Some(from))
+    }
+
     /// Whether this is a piece that is still getting clear of `other`.
     pub(crate) fn is_clearing(&self, other: &Body, tick: u32) -> bool {
-        matches!(self.kind, BodyKind::Debris { from, since_tick, .. }
-            if other.car() == Some(from) && tick.wrapping_sub(since_tick) < CLEARING_TICKS)
+        self.came_off(other)
+            && matches!(self.kind, BodyKind::Debris { since_tick, .. }
+                if tick.wrapping_sub(since_tick) < CLEARING_TICKS)
     }
 }
 

@@ -23,7 +23,7 @@ impl World {
     pub(crate) fn drive(&mut self, content: &Content, id: CarId, asked: Controls) {
         let car = &mut self.cars[id];
         let (model, body) = (content.model(car.model), self.bodies.get(car.body));
-        let controls = if car.health == Fx::ZERO {
+        let controls = if car.health == Fx::ZERO && car.tow.is_none() {
             WRECKED
         } else {
             asked

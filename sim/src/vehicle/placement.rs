@@ -130,9 +130,16 @@ pub(super) fn level(rotation: Quat) -> Quat {
 
 impl World {
     /// Whether a car could be put here without meeting anything but its own rig and small debris.
-    pub(super) fn is_clear_for(&self, content: &Content, body: &Body, own: &[CarId]) -> bool {
+    pub(super) fn is_clear_for(
+        &self,
+        content: &Content,
+        model: &Model,
+        body: &Body,
+        own: &[CarId],
+    ) -> bool {
         let mut outline = body.outline.grown(ELBOW_ROOM_M);
-        outline.min.y = Fx::ZERO;
+        // It may straddle whatever passes under its floor.
+        outline.min.y = model.to_body_space(model.definition.bounds().min).y;
         let basis = body.rotation.basis();
         let space = Collider::of_body(&Body { outline, ..*body }, basis, Fx::ZERO, None);
         let reach = Reach::new(&outline.placed(body.position, &basis));

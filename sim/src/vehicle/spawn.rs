@@ -11,7 +11,7 @@ use crate::math::{Fx, Quat, TAU, Vec3, fx, sin_cos};
 use crate::physics::{Body, BodyKind};
 use crate::shared::Shared;
 use crate::state::World;
-use crate::{CarId, Content, ContentHash, ModelId, SeatId};
+use crate::{CarId, Content, ContentHash, MAX_SEATS, ModelId, SeatId};
 
 /// A driven car, then its trailer if it has one.
 type Rig<T> = ArrayVec<T, 2>;
@@ -242,10 +242,13 @@ impl World {
 
     fn has_room(&self, content: &Content, rig: &[CarId], first: &Body) -> bool {
         const LEAST_LEVEL: Fx = fx!(0.85);
-        let is_good = |body: &Body| {
-            body.rotation.basis().up().y > LEAST_LEVEL && self.is_clear_for(content, body, rig)
-        };
-        self.poses(content, rig, first).iter().all(is_good)
+        rig.iter()
+            .zip(&self.poses(content, rig, first))
+            .all(|(&car, body)| {
+                let model = content.model(self.cars[car].model);
+                body.rotation.basis().up().y > LEAST_LEVEL
+                    && self.is_clear_for(content, model, body, rig)
+            })
     }
 
     /// The clear spawn point that is furthest from other cars, give or take a whim. If none is clear,
@@ -253,7 +256,7 @@ impl World {
     fn starting_place(&mut self, content: &Content, rig: &[CarId]) -> Body {
         const FAR_ENOUGH_M: Fx = fx!(60);
         const WHIM_M: i64 = 3;
-        const DROP_M: Fx = fx!(4);
+        const STOREY_M: Fx = fx!(2);
         let (model, arena) = (
             content.model(self.cars[rig[0]].model),
             &content.arena().data().definition,
@@ -276,13 +279,14 @@ impl World {
         }
         places.sort_by_key(|&(merit, _)| -merit);
         let best = places[0].1;
-        let clear = places
-            .iter()
-            .map(|&(_, body)| body)
-            .find(|body| self.has_room(content, rig, body));
-        clear.unwrap_or(Body {
-            position: best.position + Vec3::Y * DROP_M,
+        let raised = |storey: i64| Body {
+            position: best.position + Vec3::Y * (STOREY_M * storey),
             ..best
-        })
+        };
+        let storeys = (1..=i64::from(MAX_SEATS)).map(raised);
+        let mut candidates = places.iter().map(|&(_, body)| body).chain(storeys);
+        candidates
+            .find(|body| self.has_room(content, rig, body))
+            .unwrap_or(best)
     }
 }

@@ -91,6 +91,13 @@ impl EventQueue {
 
     fn settle(&mut self, tick: u32, events: impl Iterator<Item = Event>) {
         for event in events {
+            if self
+                .recently_final
+                .iter()
+                .any(|told| told.is_same_as(&event))
+            {
+                continue;
+            }
             self.predict(event);
             self.open.retain(|open| !open.is_same_as(&event));
             self.recently_final.push(event);
@@ -137,6 +144,13 @@ mod tests {
             .for_each(|tick| queue.predict(event(tick, 0)));
         (0..20).for_each(|tick| queue.settle(tick, (tick == 12).then(|| event(12, 0)).into_iter()));
         assert_eq!(told(&mut queue), [(Mark::Predicted, 10), (Mark::Final, 12)]);
+    }
+
+    #[test]
+    fn twins_in_one_tick_are_one_event() {
+        let mut queue = EventQueue::default();
+        queue.settle(10, [event(10, 0); 2].into_iter());
+        assert_eq!(told(&mut queue), [(Mark::Predicted, 10), (Mark::Final, 10)]);
     }
 
     #[test]

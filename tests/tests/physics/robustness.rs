@@ -249,6 +249,10 @@ fn an_overturned_or_beached_car_is_reset_within_5_seconds_to_a_clear_spot_with_i
             "[[car]]; at = [2.5, 0]; [[car.input]]; brake = 1",
         ),
         ("height = 0.52", beaching),
+        (
+            "height = 0.25",
+            "[[wall]]; at = [0, 0]; size = [1, 0.42, 3.6]",
+        ),
     ] {
         let run = run(&format!(
             "ticks = 420; [[car]]; {start}; {reset}; {scenery}"
@@ -282,4 +286,16 @@ fn a_reset_does_nothing_for_a_car_that_can_drive() {
         "ticks = 300; [[car]]; [[car.input]]; reset = true; [[car.input]]; tick = 150; reset = true; throttle = 1",
     );
     assert!(run.events.is_empty());
+}
+
+#[test]
+fn a_vehicle_at_the_ends_of_its_limits_crashes_without_overflow() {
+    let hulls = "[[hull]]; from = [-0.15, 0.5, -0.15]; to = [0.15, 0.8, 0.15]; [[hull]]; from = [-2, 0.3, -8]; to = [2, 3, 8]";
+    let nose = "[[crush.zone]]; from = [-1, 0, -1]; to = [1, 1, 0]; stiffness = [0.1, 0.1, 0.1]";
+    let changes = format!(
+        "[body]; mass = 40000; {hulls}; [crush]; dent_per_mps = 0.015; stiffness = [20, 20, 20]; {nose}"
+    );
+    let crash = "ticks = 40; [[wall]]; at = [-4, 0]; size = [0.5, 4, 30]; [[car]]; vehicle = 'custom.toml'; course = 90; speed_kmh = 60";
+    let run = Run::of(&custom_scenario(&changes, crash), &[]);
+    assert!(run.end().centre_of_mass[0] > -2.0 && run.end().velocity_mps[0] > -0.1);
 }

@@ -197,3 +197,44 @@ fn a_bay_serves_a_car_once_for_each_visit() {
         .map(|car| (car.repair_generation, car.wash_count));
     assert_eq!(counts.collect::<Vec<_>>(), [(1, 0), (0, 1), (0, 0)]);
 }
+
+#[test]
+fn a_wreck_is_credited_to_a_rammer_and_never_to_a_car_that_stood_in_the_way() {
+    let run = run(
+        "ticks = 30; [[car]]; vehicle = 'bus'; heading = 90; [[car]]; at = [0, 4]; speed_kmh = 250",
+    );
+    let wrecks = run.events.iter().filter_map(|event| match event.kind {
+        EventKind::Wrecked { seat, by } => Some((seat.0, by.map(|seat| seat.0))),
+        _ => None,
+    });
+    let mut wrecks: Vec<_> = wrecks.collect();
+    wrecks.sort_unstable();
+    assert_eq!(wrecks, [(0, Some(1)), (1, None)]);
+}
+
+#[test]
+fn cars_that_outnumber_the_starting_places_drop_in_one_above_another() {
+    let scenario = scenario("[[car]]");
+    let (content, mut state) = (scenario.content(), scenario.start());
+    let (vehicle, driver) = (content.vehicles()[0].hash(), Driver::Player);
+    for seat in (1..4).map(SeatId) {
+        state.apply(
+            content,
+            &Command::Seat {
+                seat,
+                name: String::new(),
+                vehicle,
+                driver,
+            },
+        );
+    }
+    let heights: Vec<_> = Frame::new(content, &state)
+        .cars
+        .iter()
+        .map(|car| car.centre_of_mass[1])
+        .collect();
+    assert!(
+        heights.is_sorted_by(|low, high| high - low > 1.5),
+        "{heights:?}"
+    );
+}

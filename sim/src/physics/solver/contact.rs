@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::row::{Pair, Row, Trial, within_circle};
+use super::row::{Pair, Row, Trial, within, within_circle};
 use crate::crush::Crumple;
 use crate::math::{Fx, Vec3, fx, ratio};
 use crate::physics::{Ends, Manifold, Movers, NEAR_M, PairKey, SUBSTEP_HZ, Touch};
@@ -320,11 +320,7 @@ impl Friction {
         }
         let most = twist_load * self.coefficient;
         let wanted = self.twist_impulse - self.twist_mass * pair.speed(&self.twist);
-        pair.correct(
-            &self.twist,
-            &mut self.twist_impulse,
-            wanted.clamp(-most, most),
-        );
+        pair.correct(&self.twist, &mut self.twist_impulse, within(wanted, most));
 
         let stopping =
             [0, 1].map(|i| self.slide_impulses[i] - self.slide_mass * pair.speed(&self.slides[i]));

@@ -210,6 +210,12 @@ impl Trial {
     }
 }
 
+/// An impulse, kept to a size. `clamp` would panic if a crafted state made that size wrap below zero.
+#[inline(always)]
+pub(super) fn within(impulse: Fx, most: Fx) -> Fx {
+    impulse.min(most).max(-most)
+}
+
 /// An impulse in a plane, shortened to a friction circle.
 #[inline(always)]
 pub(super) fn within_circle([x, y]: [Fx; 2], radius: Fx) -> [Fx; 2] {

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::row::{Pair, Row, Trial, within_circle};
+use super::row::{Pair, Row, Trial, within, within_circle};
 use crate::math::{Fx, Vec3, fx, ratio, signed_like};
 use crate::physics::{Ends, Movers, SUBSTEP_HZ};
 
@@ -195,8 +195,8 @@ impl Tyre {
         } else {
             brake
         } + load * tread.rolling_drag;
-        let momentum = tread.rim_mps * tread.rim_mass_kg
-            + (tread.drive_n / SUBSTEP_HZ).clamp(-traction, traction);
+        let momentum =
+            tread.rim_mps * tread.rim_mass_kg + within(tread.drive_n / SUBSTEP_HZ, traction);
         // The rim's speed once the ground has pushed by `along`, and the brake has taken what it can.
         let rim_after = |along: Fx| {
             let free = momentum - along;
