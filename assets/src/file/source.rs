@@ -53,6 +53,9 @@ impl Source {
     }
 
     pub(crate) fn table(&self) -> Result<Table, Error> {
+        if self.text.trim().is_empty() {
+            return Err(self.error_at(None, "the file is empty"));
+        }
         self.text
             .parse()
             .map_err(|error: toml::de::Error| self.error_at(error.span(), error.message()))

@@ -73,6 +73,7 @@ fn a_fault_is_named_with_its_line() {
             "line 2: `wall[0].size` is missing",
         ),
         ("ticks = = 1", "line 1: "),
+        ("", "the file is empty"),
         (
             "version = 2",
             "line 1: `version` is 2, and this release reads up to 1",
