@@ -244,6 +244,7 @@ impl Library {
         let mut answers = Vec::new();
         for (&id, peer) in &mut links.peers {
             let count = peer.wanted_pieces.len().min(PIECES_SERVED_PER_TICK);
+            peer.pieces_served += count;
             for (blob, index) in peer.wanted_pieces.drain(..count) {
                 answers.push((
                     id,

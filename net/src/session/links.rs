@@ -17,6 +17,9 @@ use crate::transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Transport}
 /// A link that is silent for this long is closed, so that the transport builds a fresh one.
 const CLOSE_AFTER: Duration = Duration::from_secs(15);
 
+/// So is one that has carried this many pieces (65 MB), which may all be sitting in its queue.
+const MAX_PIECES_SERVED: usize = 4096;
+
 /// Why a message was dropped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Dropped {
@@ -218,19 +221,15 @@ impl Links {
         self.peers.get_mut(&id).ok_or(Dropped::Stale)
     }
 
-    /// Closes one link that has been silent for too long, and returns whose it was.
-    pub(super) fn close_a_silent_link(&mut self, now: Duration) -> Option<PeerId> {
-        let heard_at = |link: &Link| match &link.stage {
-            Stage::Open { peer, .. } => self
-                .peers
-                .get(peer)
-                .map_or(link.opened_at, |peer| peer.heard_at),
-            _ => link.opened_at,
+    /// Closes one link that has been silent for too long or has carried too much, and returns whose it was.
+    pub(super) fn close_a_spent_link(&mut self, now: Duration) -> Option<PeerId> {
+        let is_spent = |link: &Link| match &link.stage {
+            Stage::Open { peer, .. } => self.peers.get(peer).is_none_or(|peer| {
+                now >= peer.heard_at + CLOSE_AFTER || peer.pieces_served >= MAX_PIECES_SERVED
+            }),
+            _ => now >= link.opened_at + CLOSE_AFTER,
         };
-        let (&id, _) = self
-            .links
-            .iter()
-            .find(|(_, link)| now >= heard_at(link) + CLOSE_AFTER)?;
+        let (&id, _) = self.links.iter().find(|(_, link)| is_spent(link))?;
         self.closing.push(id);
         self.forget(id)
     }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::epoch::{Epoch, EpochId, MAX_TICK};
 use crate::config::MAX_PLAYERS;
-use crate::game::{ControlBytes, TICKS_PER_SECOND, Tick, TickInputs};
+use crate::game::{ControlBytes, Seat, TICKS_PER_SECOND, Tick, TickInputs};
 
 const LOG_TICKS: usize = 60 * TICKS_PER_SECOND as usize;
 
@@ -32,6 +32,15 @@ impl PartialEq for Step {
 }
 
 impl Step {
+    pub(super) fn controls_of(&self, seat: Seat) -> Option<ControlBytes> {
+        let index = self
+            .epoch
+            .players
+            .iter()
+            .position(|player| player.0 == seat)?;
+        Some(self.controls[index])
+    }
+
     pub(super) fn inputs(&self, before: &Epoch) -> TickInputs {
         let seats = self.epoch.players.iter().map(|player| player.0);
         TickInputs {

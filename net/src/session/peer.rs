@@ -46,6 +46,7 @@ pub(super) struct Peer {
     pub offered: Option<BlobHash>,
     /// The pieces that it has asked for, oldest first.
     pub wanted_pieces: VecDeque<(BlobHash, u16)>,
+    pub pieces_served: usize,
     pub has_complained: bool,
     /// Its newest `sent_ms`, and when that came.
     newest_stamp: Option<(u16, Duration)>,
@@ -74,6 +75,7 @@ impl Peer {
             vehicle_is_usable: None,
             offered: None,
             wanted_pieces: VecDeque::new(),
+            pieces_served: 0,
             has_complained: false,
             newest_stamp: None,
             round_trip_samples: 0,

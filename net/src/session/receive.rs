@@ -37,7 +37,7 @@ impl<G: Game> Session<G> {
                 Err(Dropped::Stale) => self.context.stats.stale_packets += 1,
             }
         }
-        if let Some(peer) = self.context.links.close_a_silent_link(self.context.now) {
+        if let Some(peer) = self.context.links.close_a_spent_link(self.context.now) {
             self.reset_link(peer);
         }
     }
@@ -160,8 +160,8 @@ impl<G: Game> Session<G> {
             (Role::Follower(follower), _, Message::FeedEnded { serial }) => {
                 follower.receive_feed_end(context, from, serial)
             }
-            (Role::Follower(follower), _, Message::Invite(epoch)) => {
-                follower.receive_invite(context, epoch)
+            (Role::Follower(follower), Some(timeline), Message::Invite(epoch)) => {
+                follower.receive_invite(context, timeline, from, epoch)
             }
             (Role::Player(player, _), Some(timeline), Message::Offer(offer)) => {
                 player.receive_offer(timeline, from, offer)

@@ -180,6 +180,23 @@ fn all_who_were_waiting_play_from_the_first_tick_even_if_an_invitation_is_late()
 }
 
 #[test]
+fn a_joiner_keeps_its_seat_at_a_round_trip_of_a_second() {
+    let mut world = World::playing(
+        Toy::default(),
+        Conditions {
+            latency: millis(500),
+            loss: 0.0,
+            ..INTERNET
+        },
+        1,
+        1,
+    );
+    let joiner = world.add(1);
+    world.expect_one_match(seconds(30), &[0, joiner]);
+    assert_eq!(world.peers[joiner].stints, 1);
+}
+
+#[test]
 fn a_match_starts_even_if_its_creator_dies_first() {
     let mut world = World::new(Toy::default(), INTERNET, 1);
     (0..3).for_each(|number| _ = world.add(number));

@@ -302,6 +302,47 @@ fn a_peer_can_send_inputs_for_its_own_seat_only() {
     assert!(world.peers[0].stats().stale_packets >= 50);
 }
 
+#[test]
+fn a_recovery_cannot_give_a_player_controls_that_it_never_sent() {
+    let mut world = World::new(Toy::default(), lossless(), 1);
+    for (number, driver) in [
+        (|_| [0x10; 4]) as fn(u32) -> _,
+        |_| [0x11; 4],
+        |_| [0x12; 4],
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        world.add_with(number, |config| config.players = 3);
+        world.peers[number].driver = Some(driver);
+    }
+    world.expect_one_match(seconds(5), &[0, 1, 2]);
+    // Peer 1 misses the last inputs of peer 2, so it needs steps from the coordinator, who forges them.
+    world
+        .network
+        .block(world.peers[2].node, world.peers[1].node);
+    world.run_for(millis(150));
+    world.kill(2);
+    let forged = Rc::new(RefCell::new(0));
+    let count = Rc::clone(&forged);
+    world.tap = Some(Box::new(move |sender, channel, message| {
+        while (sender, channel) == (0, Channel::Reliable)
+            && let Some(at) = message.windows(4).position(|bytes| bytes == [0x11; 4])
+        {
+            message[at..at + 4].fill(0x22);
+            *count.borrow_mut() += 1;
+        }
+    }));
+    world.run_for(millis(1500));
+    assert!(*forged.borrow() > 0 && world.peers[1].status() == Status::Recovering);
+    let seat = world.peers[1].seat().unwrap();
+    assert!(
+        world.peers[1]
+            .controls_of(seat)
+            .all(|controls| controls == [0x11; 4])
+    );
+}
+
 /// Changing a byte of a real message mostly gives another that decodes, which random bytes never do.
 #[test]
 fn peers_that_garble_their_messages_cause_no_panic_and_the_rest_play_on_without_them() {

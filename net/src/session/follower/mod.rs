@@ -42,6 +42,8 @@ pub(super) struct Follower {
     misses: u8,
     invite: Option<Arc<Epoch>>,
     ready: Option<Ready>,
+    /// We have said that we are ready, so an invitation may come even if we no longer want it.
+    has_asked: bool,
     /// Since when it has fallen to us to begin play, and how that stands.
     gathering: Option<(Duration, Gathering)>,
     obstacle: Option<Obstacle>,

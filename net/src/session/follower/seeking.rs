@@ -8,8 +8,9 @@ use super::{Follower, Wish};
 use crate::game::Game;
 use crate::session::admission::{admit_joiners, readiness};
 use crate::session::context::Context;
-use crate::session::epoch::Epoch;
+use crate::session::epoch::{Epoch, Origin};
 use crate::session::links::Dropped;
+use crate::session::seats::PeerId;
 use crate::session::timeline::Timeline;
 use crate::session::wire::{Gathering, Message};
 
@@ -20,8 +21,21 @@ impl Follower {
     pub(in crate::session) fn receive_invite<G: Game>(
         &mut self,
         context: &Context<G>,
+        timeline: &Timeline<G>,
+        from: PeerId,
         epoch: Arc<Epoch>,
     ) -> Result<(), Dropped> {
+        // Not only our source: a player who has started may have won us over before this came.
+        let is_gathering = context
+            .live_peer(from)
+            .is_some_and(|peer| peer.beacon.gathering.is_some());
+        let may_invite = match epoch.origin {
+            Origin::Planned { .. } => timeline.epoch().seat_of(from).is_some(),
+            Origin::Decreed { .. } => is_gathering && epoch.start == timeline.tick(),
+        };
+        if !(may_invite && self.has_asked) {
+            return Err(Dropped::Stale);
+        }
         epoch.seat_of(context.me()).ok_or(Dropped::Bad)?;
         self.invite = Some(epoch);
         Ok(())
@@ -38,6 +52,7 @@ impl Follower {
         let has_caught_up =
             self.feeder().is_some() && self.behind_ticks(context, timeline) <= MAX_CUSHION_TICKS;
         let is_ready = wish.seat && (has_caught_up || is_senior);
+        self.has_asked |= is_ready;
         self.ready = is_ready.then(|| readiness(context, timeline));
         self.watch_for_obstacle(context, timeline);
         if let Some(epoch) = self.take_up_invite(context, timeline) {

@@ -18,7 +18,7 @@ use crate::session::links::Dropped;
 use crate::session::log::{PackedStep, Step};
 use crate::session::seats::{PeerId, SeatSet};
 use crate::session::timeline::Timeline;
-use crate::session::wire::{Message, Tail};
+use crate::session::wire::{MAX_STEPS, Message, Tail};
 
 /// With no tick made final for this long, whoever holds the match up counts as silent.
 const MAX_HOLD_UP: Duration = Duration::from_secs(3);
@@ -78,12 +78,13 @@ impl<G: Game> Player<G> {
         if is_held_up {
             self.shun_laggards(timeline.tick());
         }
-        if is_held_up
-            || self
-                .mates
-                .values()
-                .any(|mate| context.now >= mate.due_by || has_given_up(mate))
-        {
+        let is_lost = |(&peer, mate): (&PeerId, &Mate)| {
+            // The first pulse of a run comes a round trip after we have started it.
+            let first = context.live_peer(peer).filter(|_| mate.confirmed.is_none());
+            let allowance = first.map_or(Duration::ZERO, |peer| peer.round_trip);
+            context.now >= mate.due_by + allowance || has_given_up(mate)
+        };
+        if is_held_up || self.mates.iter().any(is_lost) {
             self.recovery = Some(Recovery {
                 coordinator: self.seat,
                 reported_to: None,
@@ -230,7 +231,8 @@ impl<G: Game> Player<G> {
         }
     }
 
-    /// The steps that a tail adds to ours, after the epoch of its last step, if it contains all of ours.
+    /// The steps that a tail adds to ours, after the epoch of its last step, if it contains all of ours
+    /// and gives our seat the very controls that we sent.
     fn extension(&self, timeline: &Timeline<G>, tail: &Tail) -> Option<(Arc<Epoch>, Vec<Step>)> {
         let ours = self
             .unsettled
@@ -245,7 +247,13 @@ impl<G: Game> Player<G> {
             meets_ours |= tick + 1 == self.confirmed && last.id == ours.id;
             added.extend((tick >= self.confirmed).then_some(step));
         }
-        meets_ours.then_some((last, added))
+        let is_ours = |(tick, step): (Tick, &Step)| {
+            step.controls_of(self.seat)
+                .is_some_and(|controls| self.own.get(tick) == Some(controls))
+        };
+        let is_genuine = (self.confirmed..).zip(&added).all(is_ours);
+        let fits = self.unsettled.len() + added.len() <= MAX_STEPS;
+        (meets_ours && is_genuine && fits).then_some((last, added))
     }
 
     pub(in crate::session) fn receive_report(
