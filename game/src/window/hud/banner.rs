@@ -7,6 +7,7 @@ use super::style::{self, AMBER, INK, MUTED, RED, WHITE};
 use super::{Panel, sentence};
 use crate::window::closing::Closing;
 use crate::window::link::{Latest, Match};
+use crate::window::watching::Watching;
 
 #[derive(PartialEq)]
 pub(super) struct Banner {
@@ -22,6 +23,7 @@ pub(super) fn banner(
     latest: Res<Latest>,
     handle: Res<Match>,
     closing: Res<Closing>,
+    watching: Res<Watching>,
 ) -> Option<Banner> {
     if let Some(reason) = handle
         .failure()
@@ -37,6 +39,8 @@ pub(super) fn banner(
     }
     let status = latest.status();
     let title = match status {
+        // A spectator who falls behind for a moment is not joining again.
+        Status::CatchingUp { .. } if watching.flying || watching.seat().is_some() => return None,
         Status::WaitingForPlayers { .. } => "The match starts soon",
         Status::Searching | Status::Downloading { .. } | Status::CatchingUp { .. } => "Joining",
         _ => return None,
