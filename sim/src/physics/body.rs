@@ -132,10 +132,16 @@ impl Body {
     /// The solver holds inertia fixed for a tick, but it is angular momentum that is conserved. One step
     /// of Heun's method follows the spin as the body turns under it; any energy gained is taken back.
     fn precess(&mut self, basis: &Mat3, start: Quat, turn: Vec3) {
-        let momentum = basis.to_world(basis.to_local(self.spin).zip(self.inverse_inertia, ratio));
+        const MOST_SLENDER: Fx = fx!(10000);
+        // Only the proportions of the inertia matter, and with those nothing overflows at any mass.
+        let Vec3 { x, y, z } = self.inverse_inertia;
+        let agility = self
+            .inverse_inertia
+            .map(|inverse| ratio(inverse, x.min(y).min(z)).min(MOST_SLENDER));
+        let momentum = basis.to_world(basis.to_local(self.spin).zip(agility, ratio));
         let spin_at = |rotation: Quat| {
             let basis = rotation.basis();
-            basis.to_world(basis.to_local(momentum).scaled(self.inverse_inertia))
+            basis.to_world(basis.to_local(momentum).scaled(agility))
         };
         let drift = (spin_at(self.rotation) - self.spin).capped(TOP_SPIN_RADPS);
         self.rotation = start.turned(turn + drift / (2 * TICK_HZ));

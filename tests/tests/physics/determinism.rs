@@ -51,7 +51,7 @@ fn golden_results_are_unchanged() {
     let points: u32 = frame.seats.iter().map(|seat| seat.score).sum();
     assert_eq!(
         (crumple_sim::VERSION, events, points, hash),
-        (1, 224, 464, 10071478895529461010)
+        (2, 293, 741, 12845650983786349919)
     );
 }
 
