@@ -129,6 +129,8 @@ impl Process {
 
     /// Waits until it has played `ticks` beyond where it is now, and returns the tick reached.
     pub fn play_on(&mut self, ticks: u32) -> u32 {
+        // A joiner's ticks begin wherever the match is.
+        self.wait_for_tick(0);
         let tick = self.folder.checksums().last_tick().unwrap_or(0) + ticks;
         self.wait_for_tick(tick);
         tick
