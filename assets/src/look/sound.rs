@@ -1,4 +1,4 @@
-//! The `[sound]` table of a vehicle file.
+//! The `[sound]` table of a vehicle file, and the `sound` of a surface.
 
 use crumple_sim::DataError;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,39 @@ impl VehicleSound {
         within("sound.clatter", self.clatter, 0.0..=1.0)?;
         within("sound.volume", self.volume, 0.0..=2.0)
     }
+}
+
+/// What tyres sound like as they roll and slide on a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RollingSound {
+    /// A smooth roar, and a squeal when sliding.
+    Asphalt,
+    /// Crackling gravel.
+    Dirt,
+    /// A soft rumble under a swish.
+    Grass,
+    /// Squelching.
+    Mud,
+    /// Slow, deep bubbles.
+    Swamp,
+    /// A dry creak.
+    Snow,
+    /// Splashing.
+    Water,
+}
+
+impl RollingSound {
+    /// Every one.
+    pub const ALL: [Self; 7] = [
+        Self::Asphalt,
+        Self::Dirt,
+        Self::Grass,
+        Self::Mud,
+        Self::Swamp,
+        Self::Snow,
+        Self::Water,
+    ];
 }
 
 #[cfg(test)]
