@@ -8,7 +8,6 @@ use crate::{CarId, SeatId};
 /// What happened, and to whom. Parts, wheels and panes are given by their index in the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields name the participants")]
 pub enum EventKind {
     /// A car began to touch something, at more than a walking pace. Two cars make one event.
@@ -46,7 +45,6 @@ pub enum EventKind {
 /// What a car hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Obstacle {
     /// Another car.
     Car(CarId),

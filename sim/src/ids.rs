@@ -31,7 +31,6 @@ pub struct ModelId {
 
 /// Something that can come off a car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Piece {
     /// A hinged part, by its index in the model.
     Part(u8),

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// The rules of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Mode {
     /// Points for damage and wrecks; a wrecked car comes back.
     Deathmatch,
@@ -16,7 +15,6 @@ pub enum Mode {
 
 /// Who works a seat's controls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Driver {
     /// The controls come with the inputs.
     Player,
@@ -59,7 +57,6 @@ pub enum PanePhase {
 
 /// What a bay does for a car that stops in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Service {
     /// Makes it as good as new.
     Repair,

@@ -34,6 +34,16 @@ impl Grid {
         }
     }
 
+    /// A grid that only numbers its nodes, and has no size.
+    pub(crate) fn without_size(resolution: [u8; 3]) -> Self {
+        Self {
+            nodes: resolution.map(|side| usize::from(side).next_multiple_of(CHUNK_SIDE)),
+            spacing: Vec3::ZERO,
+            origin: Vec3::ZERO,
+            per_metre: Vec3::ZERO,
+        }
+    }
+
     pub(crate) fn chunk_count(&self) -> usize {
         self.nodes.iter().product::<usize>() / CHUNK_SIDE.pow(3)
     }

@@ -17,6 +17,13 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    pub(crate) fn new(displacement: [Fx; 3], wear: u8) -> Self {
+        let steps = |distance: Fx| distance.to_bits() >> OFFSET_SHIFT;
+        let offset =
+            displacement.map(|it| steps(it).clamp(i16::MIN.into(), i16::MAX.into()) as i16);
+        Self { offset, wear }
+    }
+
     #[inline]
     pub(crate) fn displacement(self) -> Vec3 {
         Vec3::from_fn(|axis| Fx::from_bits(i64::from(self.offset[axis]) << OFFSET_SHIFT))
@@ -72,7 +79,7 @@ impl Lattice {
 
     /// Writing a node as it was leaves its chunk shared.
     #[inline]
-    pub(super) fn set(&mut self, grid: &Grid, at: At, node: Node) {
+    pub(crate) fn set(&mut self, grid: &Grid, at: At, node: Node) {
         if self.node(grid, at) != node {
             let [x, y, z] = at.map(|index| index % CHUNK_SIDE);
             self.chunks.resize(grid.chunk_count(), None);

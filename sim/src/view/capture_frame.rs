@@ -157,7 +157,10 @@ fn wheel(model: &Model, wheel: &Wheel, mount: &WheelModel) -> WheelView {
         load_n,
         flattening_m: (load_n / float(model.definition.suspension.tyre_stiffness))
             .min(radius_m / 4.0),
-        slip_mps: float(footing.slip_mps[0]).hypot(float(footing.slip_mps[1])),
+        // Not `hypot`, whose last bit differs between platforms: a replay's frames are verified anywhere.
+        slip_mps: (footing.slip_mps.map(float).iter().map(|slip| slip * slip))
+            .sum::<f32>()
+            .sqrt(),
         surface: footing.surface,
     });
     let mut hub = floats(model.to_model_space(wheel.hub));

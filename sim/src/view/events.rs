@@ -10,7 +10,6 @@ const SAME_WITHIN_TICKS: u32 = 3;
 
 /// Something that happened in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Event {
     /// The tick that the step led to.
     pub tick: u32,

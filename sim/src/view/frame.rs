@@ -9,7 +9,6 @@ use crate::{
 
 /// Everything that changes, at one tick. A frame is complete by itself, so any may be skipped.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Frame {
     /// How many steps led here.
     pub tick: u32,
@@ -39,7 +38,6 @@ impl Frame {
 
 /// A player or a bot, and how they stand.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SeatView {
     /// Names this seat.
     pub id: SeatId,
@@ -61,7 +59,6 @@ pub struct SeatView {
 
 /// A car.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct CarView {
     /// Names this car.
     pub id: CarId,
@@ -117,7 +114,6 @@ pub struct CarView {
 
 /// The deepest lasting displacement of each face, inward, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the faces")]
 pub struct CrushDepths {
     pub front: f32,
@@ -129,7 +125,6 @@ pub struct CrushDepths {
 
 /// An engine, and the pedals as the car obeys them.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct EngineView {
     /// Whether it turns.
     pub phase: EnginePhase,
@@ -147,7 +142,6 @@ pub struct EngineView {
 
 /// A wheel.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct WheelView {
     /// False once it has come off.
     pub attached: bool,
@@ -165,7 +159,6 @@ pub struct WheelView {
 
 /// Where a tyre meets the ground, a kerb or a wreck.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct TyreContact {
     /// The direction in which the ground pushes, in the world. On a kerb's edge it points at the hub.
     pub normal: [f32; 3],
@@ -181,7 +174,6 @@ pub struct TyreContact {
 
 /// A hinged part.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct PartView {
     /// How well it is held.
     pub phase: PartPhase,
@@ -191,7 +183,6 @@ pub struct PartView {
 
 /// A window. Its crack pattern is a pure function of the hit.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct PaneView {
     /// How whole it is.
     pub phase: PanePhase,
@@ -205,7 +196,6 @@ pub struct PaneView {
 
 /// Bodywork sliding against something.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct ScrapeView {
     /// Where, in the world.
     pub point: [f32; 3],
@@ -217,7 +207,6 @@ pub struct ScrapeView {
 
 /// A body that is not a car.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct LooseView {
     /// Names this body.
     pub id: BodyId,
@@ -239,7 +228,6 @@ pub struct LooseView {
 
 /// What a loose body is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum LooseKind {
     /// One of the arena's props, by index.
     Prop(u16),

@@ -1,7 +1,8 @@
 //! A body's dents and paint wear.
 
 use super::floats;
-use crate::crush::{Grid, Shell};
+use crate::crush::{Grid, Node, Shell};
+use crate::math::Fx;
 use crate::shared::Shared;
 
 /// A lattice as it was at one tick. Cloning it is cheap.
@@ -15,7 +16,6 @@ pub struct LatticeView {
 
 /// One node of a lattice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct NodeView {
     /// How far it has moved, in model space.
     pub offset_m: [f32; 3],
@@ -23,7 +23,35 @@ pub struct NodeView {
     pub wear: f32,
 }
 
+impl Default for LatticeView {
+    /// A single undamaged chunk.
+    fn default() -> Self {
+        Self::undamaged([4; 3])
+    }
+}
+
 impl LatticeView {
+    /// A lattice for [`Self::set_chunk`] to fill. Each side is rounded up to whole chunks.
+    pub fn undamaged(resolution: [u8; 3]) -> Self {
+        Self {
+            shell: Shared::default(),
+            grid: Grid::without_size(resolution),
+        }
+    }
+
+    /// Replaces a chunk's nodes, in the order of [`Self::chunk_nodes`]. A chunk beyond the last is ignored.
+    pub fn set_chunk(&mut self, chunk: usize, nodes: impl IntoIterator<Item = NodeView>) {
+        if chunk >= self.chunk_count() {
+            return;
+        }
+        let lattice = &mut self.shell.edit().lattice;
+        for (at, node) in self.grid.chunk_block(chunk).nodes().zip(nodes) {
+            let offset = |metres: f32| Fx::from_bits((metres * Fx::ONE.to_bits() as f32) as i64);
+            let wear = (node.wear * f32::from(u8::MAX)).round() as u8;
+            lattice.set(&self.grid, at, Node::new(node.offset_m.map(offset), wear));
+        }
+    }
+
     /// Whether any node has moved or lost paint.
     pub fn is_damaged(&self) -> bool {
         self.shell.lattice.is_damaged()

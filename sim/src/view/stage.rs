@@ -7,7 +7,6 @@ use crate::{ContentHash, ModelId, Service};
 
 /// The arena and every model that a match's content holds. Make a new one when the content grows.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Stage {
     /// Where the match is played.
     pub arena: ArenaView,
@@ -24,7 +23,6 @@ impl Stage {
 
 /// The ground and the fixed scenery, in world space.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ArenaView {
     /// Names this arena.
     pub hash: ContentHash,
@@ -46,7 +44,6 @@ pub struct ArenaView {
 
 /// The shape of the ground.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum TerrainView {
     /// An endless plane through the origin.
     Plane {
@@ -70,7 +67,6 @@ pub enum TerrainView {
 
 /// A piece of scenery that never moves.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct SolidView {
     /// Where its centre is, and how it is turned.
     pub pose: Pose,
@@ -84,7 +80,6 @@ pub struct SolidView {
 
 /// A repair bay or a wash.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct BayView {
     /// What it does.
     pub service: Service,
@@ -97,7 +92,6 @@ pub struct BayView {
 /// One kind of car. Positions are in model space, as in its file: the origin is on the ground under the
 /// middle of a car at rest, X is right, Y is up and the nose points to -Z.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ModelView {
     /// Names this model.
     pub id: ModelId,
@@ -137,7 +131,6 @@ pub struct ModelView {
 
 /// A box of the body with a stiffness of its own.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct ZoneView {
     /// Where it is.
     pub bounds: Box3,
@@ -147,7 +140,6 @@ pub struct ZoneView {
 
 /// A wheel of an undamaged car at rest.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct WheelMount {
     /// Its centre.
     pub hub: [f32; 3],
@@ -165,7 +157,6 @@ pub struct WheelMount {
 
 /// A hinged part, shut.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct PartMount {
     /// Its name in the file.
     pub name: String,
@@ -179,7 +170,6 @@ pub struct PartMount {
 
 /// A window.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct PaneMount {
     /// Its name in the file.
     pub name: String,
