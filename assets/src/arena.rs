@@ -74,11 +74,12 @@ fn define(mut table: Table) -> Result<ArenaDefinition, DataError> {
         Ok(())
     })?;
     let surfaces = scenery.surfaces()?;
+    let look = surfaces.encode_into(file.look)?;
     let built = scenery.build(file.terrain.compile(&surfaces)?, surfaces)?;
     Ok(ArenaDefinition {
         name: file.name,
         spawns: file.spawn,
-        look: file.look.encode()?,
+        look,
         ..built
     })
 }

@@ -10,6 +10,7 @@ pub mod look;
 mod scenario;
 mod scenery;
 mod stock;
+mod surfaces;
 mod terrain;
 mod vehicle;
 

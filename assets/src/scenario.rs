@@ -177,6 +177,7 @@ fn define(mut table: Table) -> Result<(ScenarioFile, Arena), DataError> {
     let surface = surfaces.index(&ground, file.ground.surface.as_deref().or(Some("asphalt")))?;
     let uphill = Quat::from_degrees(Fx::ZERO, file.ground.slope, Fx::ZERO).turn(-Vec3::Z);
     let gradient = (uphill.y / -uphill.z).clamp(Fx::NEG_ONE, Fx::ONE);
+    let look = surfaces.encode_into(ArenaLook::default())?;
     let built = scenery.build(Terrain::Plane { gradient, surface }, surfaces)?;
     let spawns = vec![Spawn {
         at: [Fx::ZERO; 2],
@@ -185,7 +186,7 @@ fn define(mut table: Table) -> Result<(ScenarioFile, Arena), DataError> {
     let definition = ArenaDefinition {
         name: "Scenario".into(),
         spawns,
-        look: ArenaLook::default().encode()?,
+        look,
         ..built
     };
     Ok((file, Arena::new(definition)?))

@@ -2,14 +2,14 @@
 
 use crumple_sim::DataError;
 use crumple_sim::definition::{
-    ArenaDefinition, Bay, Checker, Fx, MAX_PROPS, MAX_SOLIDS, Prop, Quat, Solid, Surface, Terrain,
-    Vec3,
+    ArenaDefinition, Bay, Checker, Fx, MAX_PROPS, MAX_SOLIDS, Prop, Quat, Solid, Terrain, Vec3,
 };
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::file::{apply_presets, choose, read};
-use crate::stock::{default_value, defaults};
+use crate::file::{apply_presets, read};
+use crate::stock::defaults;
+use crate::surfaces::{SurfaceRow, Surfaces};
 use crate::terrain::float;
 
 /// Solids reach this far into the ground, so that a slope opens no gap under them.
@@ -22,7 +22,7 @@ const KEYS: [&str; 6] = ["surface", "wall", "ramp", "pole", "prop", "bay"];
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Scenery {
-    surface: Vec<Surface>,
+    surface: Vec<SurfaceRow>,
     pub(crate) wall: Vec<Wall>,
     ramp: Vec<Wall>,
     pole: Vec<Pole>,
@@ -66,18 +66,6 @@ struct PropFile {
     spin: Vec3,
 }
 
-/// The stock rows, with a file's own added or put in their place.
-pub(crate) struct Surfaces(Vec<Surface>);
-
-impl Surfaces {
-    /// With no name, the default row.
-    pub(crate) fn index(&self, check: &Checker, name: Option<&str>) -> Result<u8, DataError> {
-        let names = self.0.iter().map(|surface| &*surface.name);
-        name.map_or(Ok(0), |name| choose(check, "surface", name, names))
-            .map(|index| index as u8)
-    }
-}
-
 impl Scenery {
     /// Takes its keys out of a file's table.
     pub(crate) fn take(table: &mut Table) -> Result<Self, DataError> {
@@ -96,20 +84,7 @@ impl Scenery {
     }
 
     pub(crate) fn surfaces(&self) -> Result<Surfaces, DataError> {
-        let mut rows: Vec<Surface> = read(default_value("surface"))?;
-        Checker::default().each("surface", &self.surface, 0..=32, |check, own| {
-            own.check(check)?;
-            let own = Surface {
-                name: own.name.to_lowercase(),
-                ..own.clone()
-            };
-            match rows.iter_mut().find(|row| row.name == own.name) {
-                Some(row) => *row = own,
-                None => rows.push(own),
-            }
-            Ok(())
-        })?;
-        Ok(Surfaces(rows))
+        Surfaces::new(&self.surface)
     }
 
     /// An arena of this scenery on some ground, with no name, spawns or look yet.
@@ -136,7 +111,7 @@ impl Scenery {
         let (name, spawns, look) = Default::default();
         Ok(ArenaDefinition {
             name,
-            surfaces: surfaces.0,
+            surfaces: surfaces.physical(),
             terrain,
             solids,
             props,

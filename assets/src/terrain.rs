@@ -8,7 +8,7 @@ use crumple_sim::definition::{
 };
 use serde::Deserialize;
 
-use crate::scenery::Surfaces;
+use crate::surfaces::Surfaces;
 
 const MAX_FEATURES: usize = 256;
 

@@ -5,8 +5,8 @@
 use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
-use super::Colour;
 use super::limits::{Checked, Limits};
+use super::{Colour, SurfaceLook};
 
 const MAX_PIECES: usize = 1500;
 /// A stand, with its crowd, is as much to draw as twenty trees.
@@ -37,6 +37,8 @@ pub struct ArenaLook {
     pub colours: Vec<Colour>,
     /// Scenery, which nothing collides with.
     pub decor: Vec<Decor>,
+    /// The compiler fills this in from the surface table, in the order of the arena's surfaces.
+    pub(crate) surfaces: Vec<SurfaceLook>,
 }
 
 impl Default for ArenaLook {
@@ -52,6 +54,7 @@ impl Default for ArenaLook {
             hills: 45.0,
             colours: vec![Colour([0xd8, 0x32, 0x26])],
             decor: Vec::new(),
+            surfaces: Vec::new(),
         }
     }
 }
@@ -64,6 +67,12 @@ impl ArenaLook {
             .map_or(self.horizon, |index| self.colours[index])
     }
 
+    /// The dirt, sound and effect of the surface with this index in the arena.
+    pub fn surface(&self, index: u8) -> SurfaceLook {
+        let row = self.surfaces.get(usize::from(index));
+        row.copied().unwrap_or_default()
+    }
+
     pub(super) fn validate(&self) -> Checked {
         let check = Checker::default().table("look");
         check.within("sun_heading", self.sun_heading, -360.0..=360.0)?;
@@ -72,6 +81,9 @@ impl ArenaLook {
         check.within("visibility", self.visibility, 50.0..=5000.0)?;
         check.within("hills", self.hills, 0.0..=200.0)?;
         check.count("colours", self.colours.len(), 1..=8)?;
+        check.each("surfaces", &self.surfaces, 0..=64, |check, row| {
+            row.validate(check)
+        })?;
         check.each("decor", &self.decor, 0..=32, |check, entry| {
             entry.validate(check)
         })?;

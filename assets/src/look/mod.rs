@@ -6,6 +6,7 @@ mod arena;
 mod colour;
 mod limits;
 mod sound;
+mod surface;
 mod trim;
 mod vehicle;
 
@@ -19,6 +20,7 @@ use crumple_sim::definition::Checker;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use sound::*;
+pub use surface::*;
 use toml::{Table, Value};
 pub use trim::*;
 pub use vehicle::*;
