@@ -9,7 +9,8 @@ use toml::{Table, Value};
 
 use crate::Error;
 use crate::file::{Source, read, take_version};
-use crate::look::ArenaLook;
+use crate::look::{ArenaLook, Path, Stretch};
+use crate::paths;
 use crate::scenery::{Scenery, Wall};
 use crate::terrain::{TerrainFile, float};
 
@@ -22,6 +23,8 @@ struct ArenaFile {
     terrain: TerrainFile,
     #[serde(default)]
     ring: Vec<Ring>,
+    #[serde(default)]
+    boundary: Vec<Boundary>,
     #[serde(default)]
     spawn: Vec<Spawn>,
     #[serde(default)]
@@ -37,6 +40,14 @@ struct Ring {
     at: [Fx; 2],
     radius: Fx,
     segments: u32,
+    height: Fx,
+    thickness: Fx,
+}
+
+/// Walls end to end along a path.
+#[derive(Deserialize)]
+struct Boundary {
+    along: Path,
     height: Fx,
     thickness: Fx,
 }
@@ -58,11 +69,17 @@ pub(crate) fn compile(source: &Source) -> Result<Arena, Error> {
 
 fn define(mut table: Table) -> Result<ArenaDefinition, DataError> {
     take_version(&mut table)?;
+    paths::resolve(&mut table)?;
     let mut scenery = Scenery::take(&mut table)?;
     let mut file: ArenaFile = read(&Value::Table(table))?;
     let check = Checker::default();
     check.each("ring", &file.ring, 0..=16, |check, ring| {
         ring.walls(check).map(|walls| scenery.wall.extend(walls))
+    })?;
+    check.each("boundary", &file.boundary, 0..=16, |check, boundary| {
+        let walls = boundary.walls(check)?;
+        scenery.wall.extend(walls);
+        Ok(())
     })?;
     check.each("spawn_ring", &file.spawn_ring, 0..=16, |check, ring| {
         check.place(ring.at)?;
@@ -101,6 +118,26 @@ impl Ring {
             heading,
             surface: None,
         }))
+    }
+}
+
+impl Boundary {
+    fn walls(&self, check: &Checker) -> Result<Vec<Wall>, DataError> {
+        self.along.validate(check)?;
+        check.number("height", self.height, "0.05", "100")?;
+        check.number("thickness", self.thickness, "0.05", "20")?;
+        let wall = |edge: Stretch| {
+            // The extra closes the outside of a corner.
+            let width = Fx::from_num(edge.length_m()) + self.thickness / 2;
+            check.require("along", width <= 1000, "has a side over 1000 m long")?;
+            Ok(Wall {
+                at: edge.middle().to_array().map(Fx::from_num),
+                size: Vec3::new(width.max(self.thickness), self.height, self.thickness),
+                heading: Fx::from_num(edge.broadside_deg()),
+                surface: None,
+            })
+        };
+        self.along.edges().into_iter().map(wall).collect()
     }
 }
 

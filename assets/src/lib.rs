@@ -7,6 +7,7 @@ mod arena;
 mod error;
 mod file;
 pub mod look;
+mod paths;
 mod scenario;
 mod scenery;
 mod stock;

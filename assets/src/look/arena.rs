@@ -6,11 +6,7 @@ use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Checked, Limits};
-use super::{Colour, SurfaceLook};
-
-const MAX_PIECES: usize = 1500;
-/// A stand, with its crowd, is as much to draw as twenty trees.
-const MAX_STANDS: usize = 32;
+use super::{Colour, Decor, Line, SurfaceLook};
 
 /// How an arena looks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,16 +23,22 @@ pub struct ArenaLook {
     pub zenith: Colour,
     /// The sky at the horizon, and the haze.
     pub horizon: Colour,
-    /// From a clear sky at 0 to an overcast one at 1.
+    /// From a clear sky at 0 to a crowded one at 1.
     pub clouds: f32,
     /// The distance at which haze has taken most of a thing's colour.
     pub visibility: f32,
     /// The height of the hills beyond the terrain.
     pub hills: f32,
+    /// The share of the grass beyond the terrain that is farmed, from 0 to 1.
+    pub fields: f32,
+    /// What its walls are made of.
+    pub walls: WallStyle,
     /// The colours that walls, flags and awnings take in turn.
     pub colours: Vec<Colour>,
     /// Scenery, which nothing collides with.
     pub decor: Vec<Decor>,
+    /// Markings on the ground. A later one is painted over an earlier one.
+    pub lines: Vec<Line>,
     /// The compiler fills this in from the surface table, in the order of the arena's surfaces.
     pub(crate) surfaces: Vec<SurfaceLook>,
 }
@@ -52,8 +54,11 @@ impl Default for ArenaLook {
             clouds: 0.45,
             visibility: 900.0,
             hills: 45.0,
+            fields: 0.0,
+            walls: WallStyle::default(),
             colours: vec![Colour([0xd8, 0x32, 0x26])],
             decor: Vec::new(),
+            lines: Vec::new(),
             surfaces: Vec::new(),
         }
     }
@@ -80,103 +85,23 @@ impl ArenaLook {
         check.within("clouds", self.clouds, 0.0..=1.0)?;
         check.within("visibility", self.visibility, 50.0..=5000.0)?;
         check.within("hills", self.hills, 0.0..=200.0)?;
+        check.within("fields", self.fields, 0.0..=1.0)?;
         check.count("colours", self.colours.len(), 1..=8)?;
         check.each("surfaces", &self.surfaces, 0..=64, |check, row| {
             row.validate(check)
         })?;
-        check.each("decor", &self.decor, 0..=32, |check, entry| {
-            entry.validate(check)
-        })?;
-        let pieces = |stands: bool| -> usize {
-            self.decor
-                .iter()
-                .filter(|decor| (decor.kind == DecorKind::Stand) == stands)
-                .map(|decor| usize::from(decor.count))
-                .sum()
-        };
-        let problem =
-            format_args!("may have at most {MAX_STANDS} stands and {MAX_PIECES} other pieces");
-        check.require(
-            "decor",
-            pieces(true) <= MAX_STANDS && pieces(false) <= MAX_PIECES,
-            problem,
-        )
+        Decor::validate_all(&self.decor, &check)?;
+        Line::validate_all(&self.lines, &check)
     }
 }
 
-/// Pieces of one kind along an arc about the origin, each facing it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Decor {
-    /// What they are.
-    pub kind: DecorKind,
-    /// How many there are.
-    pub count: u16,
-    /// The arc's radius.
-    pub radius: f32,
-    /// How far beyond the arc they are scattered. At 0 they are evenly spaced on it.
-    #[serde(default)]
-    pub spread: f32,
-    /// The headings, from the origin, of the arc's ends.
-    #[serde(default = "Decor::full_circle")]
-    pub arc: [f32; 2],
-}
-
-impl Decor {
-    fn full_circle() -> [f32; 2] {
-        [0.0, 360.0]
-    }
-
-    fn validate(&self, check: &Checker) -> Checked {
-        check.within("count", self.count, 1..=500)?;
-        check.within("radius", self.radius, 1.0..=2000.0)?;
-        check.within("spread", self.spread, 0.0..=500.0)?;
-        self.arc
-            .iter()
-            .try_for_each(|&heading| check.within("arc", heading, -360.0..=360.0))
-    }
-}
-
-/// A kind of scenery.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What an arena's walls are made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum DecorKind {
-    /// A broad-leaved tree.
-    Tree,
-    /// A conifer.
-    Pine,
-    /// A grandstand with a crowd, 15 m wide and 8 m deep.
-    Stand,
-    /// A mast of lamps.
-    Floodlight,
-    /// A pennant on a pole.
-    Flag,
-    /// A striped marquee.
-    Tent,
-    /// One bay of a catch fence, which reaches to the next.
-    Fence,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn scenery_is_limited_in_total_and_not_only_row_by_row() {
-        let look = |rows: usize| {
-            toml::from_str::<ArenaLook>(
-                &"[[decor]]\nkind = 'tree'\ncount = 500\nradius = 60\n".repeat(rows),
-            )
-            .unwrap()
-        };
-        assert!(look(3).validate().is_ok());
-        assert!(
-            look(4)
-                .validate()
-                .unwrap_err()
-                .to_string()
-                .contains("1500 other pieces")
-        );
-    }
+pub enum WallStyle {
+    /// Cast panels, with a painted band along the top.
+    #[default]
+    Concrete,
+    /// Field stones under a coping.
+    Stone,
 }

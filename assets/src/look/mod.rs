@@ -4,7 +4,9 @@
 
 mod arena;
 mod colour;
+mod decor;
 mod limits;
+mod path;
 mod sound;
 mod surface;
 mod trim;
@@ -17,6 +19,8 @@ pub use arena::*;
 pub use colour::Colour;
 use crumple_sim::DataError;
 use crumple_sim::definition::Checker;
+pub use decor::*;
+pub use path::{Path, Stretch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use sound::*;
