@@ -37,6 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
     ))
     .init_resource::<Materials>()
     .init_resource::<Ground>()
+    .init_resource::<Look>()
     .init_resource::<Built>()
     .add_systems(PreStartup, spawn_sun)
     .add_systems(
@@ -47,6 +48,10 @@ pub(crate) fn plugin(app: &mut App) {
         ),
     );
 }
+
+/// The look of the stage's arena.
+#[derive(Resource, Default, Deref)]
+pub(crate) struct Look(ArenaLook);
 
 /// What has been built of the stage's arena.
 #[derive(Resource, Default)]
@@ -114,6 +119,7 @@ fn build_arena(
         props: solids::props(arena, &mut meshes),
     };
     commands.insert_resource(ground);
+    commands.insert_resource(Look(look.clone()));
     commands.run_system_cached_with(set_air, look);
 }
 
