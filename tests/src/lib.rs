@@ -1,4 +1,5 @@
 //! Crumple's whole-program tests and benchmarks.
 
 pub mod faults;
+pub mod golden;
 pub mod process;
