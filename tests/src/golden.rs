@@ -17,7 +17,12 @@ pub fn results_path() -> PathBuf {
 /// What every test run plays.
 pub fn cases() -> Vec<Case> {
     let scenarios = ["wall", "pole", "side", "rollover"].map(scenario);
-    let matches = [with_visitors(bot_match("bowl", Mode::Deathmatch, 8, MINUTE_TICKS))];
+    let matches = [with_visitors(bot_match(
+        "bowl",
+        Mode::Deathmatch,
+        8,
+        MINUTE_TICKS,
+    ))];
     scenarios.into_iter().chain(matches).collect()
 }
 

@@ -52,7 +52,7 @@ fn play(
     time: Res<Time<Real>>,
     mut kira: Kira,
 ) {
-    let events = mem::take(&mut soundtrack.events);
+    let events = mem::take(&mut soundtrack.news).events;
     let Some((stage, frame)) = &soundtrack.scene else {
         return;
     };

@@ -24,7 +24,9 @@ impl Fingerprint {
         let mut bytes = state.to_bytes();
         for start in 0..bytes.len() {
             let mut places = (0..).zip(&self.names);
-            if let Some((place, name)) = places.find(|(_, name)| bytes[start..].starts_with(&name.0)) {
+            if let Some((place, name)) =
+                places.find(|(_, name)| bytes[start..].starts_with(&name.0))
+            {
                 bytes[start..][..name.0.len()].fill(place);
             }
         }

@@ -196,7 +196,7 @@ fn a_hit_that_is_run_again_sounds_once() {
     }
     assert_eq!(impacts, 1);
     assert_eq!(
-        of_hit(&studio.mix(&soundtrack.events), Hit::Thud).count(),
+        of_hit(&studio.mix(&soundtrack.news.events), Hit::Thud).count(),
         1
     );
 }
