@@ -6,6 +6,7 @@
 mod arena;
 mod error;
 mod file;
+pub mod glass;
 pub mod look;
 mod paths;
 mod scenario;
@@ -64,19 +65,33 @@ impl fmt::Display for FileKind {
     }
 }
 
+/// What is known of a file that can be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What it describes.
+    pub kind: FileKind,
+    /// What its author may not have meant, each with the file and the line.
+    pub warnings: Vec<String>,
+}
+
 /// Compiles a file of any kind, which it tells from the tables in it.
 ///
 /// # Errors
 /// If the file cannot be read, or has a fault.
-pub fn check_file(path: &Path) -> Result<FileKind, Error> {
+pub fn check_file(path: &Path) -> Result<Verdict, Error> {
     let source = Source::read(path)?;
     let table = source.table()?;
     let has_any = |keys: &[&str]| keys.iter().any(|&key| table.contains_key(key));
-    if has_any(&["body", "hull", "axle", "base"]) {
-        vehicle::compile(&source).map(|_| FileKind::Vehicle)
+    let (kind, warnings) = if has_any(&["body", "hull", "axle", "base"]) {
+        vehicle::compile(&source)?;
+        (FileKind::Vehicle, vehicle::warnings(&source)?)
     } else if has_any(&["terrain", "spawn", "spawn_ring"]) {
-        arena::compile(&source).map(|_| FileKind::Arena)
+        arena::compile(&source)?;
+        (FileKind::Arena, Vec::new())
     } else {
-        Scenario::compile(&source).map(|_| FileKind::Scenario)
-    }
+        Scenario::compile(&source)?;
+        (FileKind::Scenario, Vec::new())
+    };
+    Ok(Verdict { kind, warnings })
 }

@@ -7,10 +7,10 @@ use crumple_sim::{DataError, Vehicle};
 use serde::Deserialize;
 use toml::Value;
 
-use crate::Error;
 use crate::file::{Source, apply_presets, choose, read, tables_at, take_version, underlay};
 use crate::look::{self, Presentation, VehicleLook, VehicleSound};
 use crate::stock::{Shelf, defaults};
+use crate::{Error, glass};
 
 #[derive(Deserialize)]
 struct VehicleFile {
@@ -141,6 +141,21 @@ pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
         tow_car: tow_car.transpose()?,
     })
     .map_err(|fault| source.error(&fault))
+}
+
+/// Tells of each pane that cannot be cut into shards.
+pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
+    let (model, _) = compile_model(source)?;
+    let warning = |(index, pane): (usize, &def::Pane)| {
+        let corners = pane
+            .corners
+            .map(|at| [at.x, at.y, at.z].map(Fx::to_num::<f32>).into());
+        let fault = glass::Pane::new(&corners, 0.0).err()?;
+        let problem = format_args!("is an outline that {fault}, so it will break without shards");
+        let check = Checker::default().table(&format!("pane[{index}]"));
+        Some(source.error(&check.error("corners", problem)).to_string())
+    };
+    Ok(model.panes.iter().enumerate().filter_map(warning).collect())
 }
 
 /// The error for a field that names a vehicle which cannot be had.

@@ -6,7 +6,7 @@ use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Checked, Limits};
-use super::{Colour, Decor, Line, SurfaceLook};
+use super::{Colour, DebrisLook, Decor, GlassLook, Line, SurfaceLook};
 
 /// How an arena looks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,10 @@ pub struct ArenaLook {
     pub lines: Vec<Line>,
     /// The compiler fills this in from the surface table, in the order of the arena's surfaces.
     pub(crate) surfaces: Vec<SurfaceLook>,
+    /// How its windows break.
+    pub glass: GlassLook,
+    /// What becomes of whatever is scattered in it.
+    pub debris: DebrisLook,
 }
 
 impl Default for ArenaLook {
@@ -60,6 +64,8 @@ impl Default for ArenaLook {
             decor: Vec::new(),
             lines: Vec::new(),
             surfaces: Vec::new(),
+            glass: GlassLook::default(),
+            debris: DebrisLook::default(),
         }
     }
 }
@@ -86,6 +92,8 @@ impl ArenaLook {
         check.within("visibility", self.visibility, 50.0..=5000.0)?;
         check.within("hills", self.hills, 0.0..=200.0)?;
         check.within("fields", self.fields, 0.0..=1.0)?;
+        self.glass.validate(&check)?;
+        self.debris.validate(&check)?;
         check.count("colours", self.colours.len(), 1..=8)?;
         check.each("surfaces", &self.surfaces, 0..=64, |check, row| {
             row.validate(check)

@@ -5,6 +5,7 @@
 mod arena;
 mod colour;
 mod decor;
+mod glass;
 mod limits;
 mod path;
 mod sound;
@@ -20,6 +21,7 @@ pub use colour::Colour;
 use crumple_sim::DataError;
 use crumple_sim::definition::Checker;
 pub use decor::*;
+pub use glass::{DebrisLook, GlassLook};
 pub use path::{Path, Stretch};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Checked, Limits};
-use super::{Colour, Finish, Fitting, Patch};
+use super::{Colour, Finish, Fitting, GlassLook, Patch};
 
 /// How a vehicle looks. With no shells, its hulls are drawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ use super::{Colour, Finish, Fitting, Patch};
 pub struct VehicleLook {
     /// Which meshes dents bend.
     pub bend: Bend,
+    /// How its windows break.
+    pub glass: GlassLook,
     /// Its wheels.
     pub wheels: WheelLook,
     /// Areas of the shells with another finish, applied in order.
@@ -42,6 +44,7 @@ impl VehicleLook {
         let check = Checker::default().table("look");
         check.names("bend.include", &self.bend.include)?;
         check.names("bend.exclude", &self.bend.exclude)?;
+        self.glass.validate(&check)?;
         check.within("wheels.rim", self.wheels.rim, 0.3..=0.85)?;
         check.within("wheels.spokes", self.wheels.spokes, 0..=16)?;
         check.each("patches", &self.patches, 0..=48, |check, entry| {

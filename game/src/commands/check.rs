@@ -1,5 +1,6 @@
 //! `crumple check`.
 
+use crumple_assets::Verdict;
 use serde_json::json;
 
 use crate::cli::Check;
@@ -13,9 +14,13 @@ pub(super) fn run(options: &Check, console: &mut Console) -> Result<(), Failure>
     for path in &options.files {
         let file = path.display().to_string();
         match crumple_assets::check_file(path) {
-            Ok(kind) => {
+            Ok(Verdict { kind, warnings, .. }) => {
+                warnings
+                    .iter()
+                    .for_each(|warning| tracing::warn!("{warning}"));
                 console.say(format_args!("{file}: a good {kind}"));
-                verdicts.push(json!({ "file": file, "kind": kind.to_string() }));
+                verdicts
+                    .push(json!({ "file": file, "kind": kind.to_string(), "warnings": warnings }));
             }
             Err(error) => {
                 let failure = Failure::content(error);

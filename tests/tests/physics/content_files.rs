@@ -7,7 +7,9 @@ const CLEAN: &str = "ticks = 9\n[ground]\nsurface = 'dirt'\n[[prop]]\nkind = 'cr
 fn check(text: &str) -> Result<FileKind, String> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("file.toml"), text.replace(';', "\n")).unwrap();
-    check_file(&folder.path().join("file.toml")).map_err(|error| error.to_string())
+    check_file(&folder.path().join("file.toml"))
+        .map(|verdict| verdict.kind)
+        .map_err(|error| error.to_string())
 }
 
 #[test]
