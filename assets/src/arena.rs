@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crumple_sim::definition::{ArenaDefinition, Checker, Fx, Spawn, Vec3};
+use crumple_sim::definition::{ArenaDefinition, Checker, Checkpoint, Fx, Spawn, Vec3};
 use crumple_sim::{Arena, DataError};
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -29,6 +29,8 @@ struct ArenaFile {
     spawn: Vec<Spawn>,
     #[serde(default)]
     spawn_ring: Vec<SpawnRing>,
+    #[serde(default)]
+    checkpoint: Vec<Checkpoint>,
     #[serde(default)]
     look: ArenaLook,
 }
@@ -96,6 +98,7 @@ fn define(mut table: Table) -> Result<ArenaDefinition, DataError> {
     Ok(ArenaDefinition {
         name: file.name,
         spawns: file.spawn,
+        checkpoints: file.checkpoint,
         look,
         ..built
     })

@@ -117,6 +117,7 @@ impl Scenery {
             props,
             spawns,
             bays: self.bay,
+            checkpoints: Vec::new(),
             look,
         })
     }

@@ -1,6 +1,6 @@
 //! Turns the match options into tick 0.
 
-use crumple_sim::{Command, Content, Driver, MAX_MATCH_SEATS, SeatId, Setup, State, Vehicle};
+use crumple_sim::{Command, Content, Driver, MAX_MATCH_SEATS, SeatId, State, Vehicle};
 
 use crate::cli::MatchOptions;
 use crate::failure::Failure;
@@ -30,15 +30,13 @@ pub(crate) fn set_up(rules: &MatchOptions, lineup: &Lineup) -> Result<(Content, 
         )));
     }
     let arena = crumple_assets::load_arena(&rules.arena).map_err(Failure::content)?;
+    let setup = rules.setup(lineup.seed);
+    (setup.check(&arena)).map_err(|reason| Failure::Usage(reason.to_string()))?;
     let mut content = Content::new(arena);
     let garage = (bot_vehicles(lineup.bot_vehicle, bots)?.into_iter())
         .map(|vehicle| content.add_vehicle(vehicle).map_err(Failure::run))
         .collect::<Result<Vec<_>, _>>()?;
 
-    let mut setup = Setup::new(rules.mode);
-    setup.seed = lineup.seed;
-    setup.duration_ticks = Some(rules.duration);
-    setup.damage_percent = rules.damage.unwrap_or(setup.damage_percent);
     let mut state = State::new(&content, &setup);
     let seats = (lineup.players..lineup.players + bots).map(SeatId);
     for ((seat, name), &vehicle) in seats.zip(BOT_NAMES).zip(garage.iter().cycle()) {

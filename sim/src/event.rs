@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::math::{Fx, Vec3};
+use crate::rules::Award;
 use crate::{CarId, SeatId};
 
 /// What happened, and to whom. Parts, wheels and panes are given by their index in the model.
@@ -38,7 +39,25 @@ pub enum EventKind {
     PlayerJoined { seat: SeatId },
     /// A player left their seat to a bot.
     PlayerLeft { seat: SeatId },
-    /// Time ran out.
+    /// A second of the countdown began.
+    Countdown { seconds: u8 },
+    /// The countdown ended.
+    RoundStarted,
+    /// A seat earned points, which the event's strength gives.
+    Awarded {
+        seat: SeatId,
+        victim: SeatId,
+        award: Award,
+    },
+    /// A seat went too long without a hit in a derby.
+    CountedOut { seat: SeatId },
+    /// A racer passed a checkpoint, given by its index.
+    CheckpointPassed { seat: SeatId, checkpoint: u8 },
+    /// A racer completed a lap, counted from 1.
+    LapCompleted { seat: SeatId, lap: u8 },
+    /// A racer completed the last lap.
+    Finished { seat: SeatId, place: u8 },
+    /// Time ran out, or the round was decided.
     RoundOver,
 }
 

@@ -14,7 +14,7 @@ pub struct Controls {
     pub steer: i8,
     /// 0 to 255. It only ever stops the car.
     pub brake: u8,
-    /// [`Self::HANDBRAKE`] and [`Self::RESET`]; other bits are ignored.
+    /// [`Self::HANDBRAKE`], [`Self::RESET`] and [`Self::AUTOPILOT`]; other bits are ignored.
     pub buttons: u8,
 }
 
@@ -23,6 +23,8 @@ impl Controls {
     pub const HANDBRAKE: u8 = 1;
     /// Asks for an overturned or beached car to be put back on its wheels.
     pub const RESET: u8 = 2;
+    /// Says that bot logic chose these controls, for the results. It changes nothing else.
+    pub const AUTOPILOT: u8 = 4;
 
     /// The controls as they travel.
     pub fn to_bytes(self) -> [u8; 4] {

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 pub enum Mode {
     /// Points for damage and wrecks; a wrecked car comes back.
     Deathmatch,
+    /// The last car running wins, and one that stops hitting is counted out.
+    Derby,
+    /// Laps of the arena's checkpoints; a wrecked car comes back at its last one.
+    Race,
     /// No points; a wrecked car comes back.
     Free,
     /// A crash lab: no points, no respawn and no end.

@@ -28,7 +28,7 @@ mod step;
 mod vehicle;
 pub mod view;
 
-pub use bot::Mind;
+pub use bot::{BotLevel, Mind};
 pub use content::{Arena, Content, MAX_VEHICLES, Vehicle};
 pub use encoding::MAX_ENCODED_BYTES;
 pub use error::DataError;
@@ -36,12 +36,13 @@ pub use ids::{BodyId, CarId, ContentHash, ModelId, Piece, SeatId};
 pub use inputs::{Command, Controls, Inputs};
 pub use kinds::{Driver, EnginePhase, Mode, PanePhase, PartPhase, Service};
 pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name};
-pub use rules::Setup;
+pub use rules::{MAX_COUNTDOWN_SECONDS, MAX_DAMAGE_PERCENT, MAX_LAPS, MAX_TEAMS};
+pub use rules::{Setup, SetupError, TEAM_NAMES};
 pub use state::State;
 pub use step::step;
 
 /// Rises with every change to the results of a step, or to the bytes of a state or a definition.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Steps in a second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -106,14 +106,22 @@ impl World {
             return;
         }
         self.set_driver(seat, Driver::Bot);
+        // A newcomer to a race starts from the grid, and not from where the last holder had got to.
+        if let Some(held) = self.seats.get_mut(seat) {
+            held.standing = Standing::default();
+        }
         let car = self.spawn_rig(content, seat, vehicle);
         self.fill(seat, name, Driver::Bot, car);
         self.set_driver(seat, driver);
     }
 
     fn fill(&mut self, seat: SeatId, name: &str, driver: Driver, car: CarId) {
-        let (name, mind) = (clean_name(name).into(), Mind::new(self.random.bits()));
-        let standing = Standing::new(&self.setup, self.tick);
+        let level = self.setup.bot_level;
+        let (name, mind) = (
+            clean_name(name).into(),
+            Mind::at_level(level, self.random.bits()),
+        );
+        let standing = Standing::default();
         self.seats.insert(
             seat,
             Seat {
@@ -124,6 +132,7 @@ impl World {
                 standing,
             },
         );
+        self.admit(seat);
     }
 
     fn set_driver(&mut self, id: SeatId, driver: Driver) {

@@ -3,3 +3,4 @@
 pub mod faults;
 pub mod golden;
 pub mod process;
+pub mod tournament;

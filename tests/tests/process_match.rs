@@ -56,7 +56,7 @@ fn four_players_on_a_bad_connection_write_identical_checksums() {
 fn a_round_ends_at_the_same_tick_for_every_headless_peer() {
     let lan = Lan::build();
     let machines = [(); 2].map(|()| lan.machine());
-    let peers: [_; 2] = start(&machines, "--duration 4 --lag 40 --jitter 20");
+    let peers: [_; 2] = start(&machines, "--countdown 1 --duration 3 --lag 40 --jitter 20");
     let [host, guest] = peers.map(|peer| peer.finish().succeeded());
     assert_eq!(host.count("ticks"), 240);
     assert_eq!(host.folder.checksums(), guest.folder.checksums());

@@ -15,6 +15,13 @@ at = [0, 0]
 speed_kmh = 56
 ";
 
+const PIT: &str = "
+version = 1
+name = 'Pit'
+terrain = { size = [40, 40], spacing = 1 }
+spawn = [{ at = [0, 0], heading = 0 }]
+";
+
 #[test]
 fn each_mistake_gets_one_message_and_status_2() {
     for (arguments, message) in [
@@ -24,6 +31,15 @@ fn each_mistake_gets_one_message_and_status_2() {
         ("host --listen nowhere", "expected IP:PORT"),
         ("join http://localhost", "ws:// or wss://"),
         ("simulate --mode golf", "deathmatch"),
+        (
+            "simulate --mode race --arena pit.toml",
+            "has no checkpoints",
+        ),
+        ("simulate --mode derby --teams", "only a deathmatch"),
+        ("simulate --teams 5", "2 to 4"),
+        ("simulate --laps 0", "1 to 50 laps"),
+        ("simulate --countdown 11", "at most 10 seconds"),
+        ("simulate --bot-level brutal", "easy, normal, hard"),
         ("simulate missing.toml", "missing.toml"),
         ("simulate wall.toml --bots 3", "cannot be used with"),
         ("simulate --arena moon", "moon"),
@@ -39,7 +55,10 @@ fn each_mistake_gets_one_message_and_status_2() {
         ("diff missing.json", "cannot read missing.json"),
         ("diff wall.toml", "not a whole crumple desync report"),
     ] {
-        let run = crumple(&format!("{arguments} --json"), &[("wall.toml", WALL)]);
+        let run = crumple(
+            &format!("{arguments} --json"),
+            &[("wall.toml", WALL), ("pit.toml", PIT)],
+        );
         run.assert_failed(2, message);
         assert!(run.json()["error"].is_string(), "{arguments}");
     }
@@ -79,7 +98,7 @@ fn a_scenario_writes_every_tick_from_zero_to_its_last() {
 fn a_seed_gives_one_match_with_or_without_the_sync_test() {
     let checksum = |options: &str| {
         let run = crumple(
-            &format!("simulate --json --bots 8 --duration 6 {options}"),
+            &format!("simulate --json --bots 8 --duration 3 {options}"),
             &[],
         )
         .succeeded();
@@ -92,8 +111,7 @@ fn a_seed_gives_one_match_with_or_without_the_sync_test() {
 
 #[test]
 fn an_offline_match_on_autopilot_repeats_itself_and_ends_with_its_round() {
-    let arguments =
-        "play --headless --autopilot --json --seed 3 --bots 2 --duration 2 --results r.json";
+    let arguments = "play --headless --autopilot --json --seed 3 --bots 2 --countdown 1 --duration 1 --results r.json";
     let [first, second] = [(); 2].map(|()| crumple(arguments, &[]).succeeded());
     assert_eq!(first.count("ticks"), 120);
     assert_eq!(first.json()["checksum"], second.json()["checksum"]);
@@ -102,7 +120,16 @@ fn an_offline_match_on_autopilot_repeats_itself_and_ends_with_its_round() {
         (&results["version"], &results["over"]),
         (&json!(1), &json!(true))
     );
-    assert_eq!(results["cars"].as_array().unwrap().len(), 3);
+    assert_eq!(results["match_id"], second.json()["match_id"]);
+    let times = results["cars"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|car| ["bot_seconds", "autopilot_seconds"].map(|key| car[key].as_f64().unwrap()));
+    assert_eq!(
+        times.collect::<Vec<_>>(),
+        [[0.0, 1.0], [1.0, 0.0], [1.0, 0.0]]
+    );
 }
 
 #[test]
@@ -115,9 +142,8 @@ fn ctrl_c_ends_a_match_with_its_files_whole_and_a_formula_stays_text() {
     let last_tick = game.folder.checksums().last_tick().unwrap();
     assert_eq!(game.count("ticks"), u64::from(last_tick));
     let results = game.folder.read("r.csv");
-    let row = results
-        .strip_prefix("place,name,score,wrecks,health,seat,driver\n")
-        .unwrap();
+    let (header, row) = results.split_once('\n').unwrap();
+    assert!(header.starts_with("place,name,score,") && header.ends_with(",mode,match_id"));
     assert!(row.starts_with("1,\"'=1+1,x\",0,"), "{row}");
 }
 

@@ -125,6 +125,7 @@ pub(crate) struct Signal {
 pub(crate) struct Simulate {
     /// A scenario file [default: a match of bots]
     #[arg(conflicts_with_all = ["arena", "mode", "bots", "seed", "duration", "damage", "vehicle"])]
+    #[arg(conflicts_with_all = ["teams", "laps", "bot_level", "countdown"])]
     pub scenario: Option<PathBuf>,
     /// Roll back and run again before every tick, and fail if anything differs
     #[arg(long)]

@@ -5,10 +5,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use crumple_net::signalling::{IceServers, Password, StunServer, TurnServer};
-use crumple_net::{Impairment, Tick};
-use crumple_sim::{MAX_MATCH_SEATS, Mode};
+use crumple_net::{Impairment, TICKS_PER_SECOND, Tick};
+use crumple_sim::{BotLevel, MAX_DAMAGE_PERCENT, MAX_MATCH_SEATS, Mode, Setup};
+use serde::{Deserialize, Serialize};
 
 use super::values;
+
+/// Where a race is held if no arena is named.
+const RACING_ARENA: &str = "farm";
 
 /// The slowest connection that `--lag` and `--jitter` imitate.
 const MAX_LAG_MS: u64 = 2000;
@@ -32,11 +36,13 @@ pub(crate) struct PlayerOptions {
     pub window: crate::window::Options,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Match")]
+/// What a match is made from. Whatever is left out is as usual for the mode.
+#[derive(Args, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[command(next_help_heading = "Match", about = None, long_about = None)]
 pub(crate) struct MatchOptions {
-    /// Where to play: a built-in name or a file
-    #[arg(long, value_name = "NAME|FILE", default_value = crumple_assets::DEFAULT_ARENA)]
+    /// Where to play: a built-in name or a file [default: bowl, or farm for a race]
+    #[arg(long, value_name = "NAME|FILE", default_value = crumple_assets::DEFAULT_ARENA, hide_default_value = true)]
+    #[arg(default_value_if("mode", "race", RACING_ARENA))]
     pub arena: String,
     /// The rules
     #[arg(long, default_value = "deathmatch", value_parser = values::mode())]
@@ -44,15 +50,61 @@ pub(crate) struct MatchOptions {
     /// How many bots [default: 7 for play, 8 for simulate, else 0]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(MAX_MATCH_SEATS)))]
     pub bots: Option<u8>,
+    /// How well the bots drive
+    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = values::bot_level())]
+    pub bot_level: BotLevel,
+    /// Play a deathmatch in this many teams [default when given alone: 2]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "2")]
+    pub teams: Option<u8>,
+    /// The length of a race [default: 3]
+    #[arg(long, value_name = "N")]
+    pub laps: Option<u8>,
     /// Decides everything random [default: 0 for simulate, else a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// How long the round lasts
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = values::duration_ticks)]
-    pub duration: Tick,
-    /// What a dent costs the driver, as a share of what it would in life
-    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u16).range(..=1000))]
+    /// The longest that the round lasts [default: 300; 600 for a derby; 200 a lap for a race]
+    #[arg(long, value_name = "SECONDS", value_parser = values::duration_ticks)]
+    pub duration: Option<Tick>,
+    /// How long the cars are held before that [default: 3; 0 in free play]
+    #[arg(long, value_name = "SECONDS")]
+    pub countdown: Option<u8>,
+    /// What a dent costs the driver, as a share of what it would in life [default: by mode]
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u16).range(..=i64::from(MAX_DAMAGE_PERCENT)))]
     pub damage: Option<u16>,
+}
+
+impl Default for MatchOptions {
+    fn default() -> Self {
+        Self {
+            arena: crumple_assets::DEFAULT_ARENA.to_owned(),
+            mode: Mode::Deathmatch,
+            bots: None,
+            bot_level: BotLevel::default(),
+            teams: None,
+            laps: None,
+            seed: None,
+            duration: None,
+            countdown: None,
+            damage: None,
+        }
+    }
+}
+
+impl MatchOptions {
+    /// The values in force, which [`Setup::check`] has yet to see.
+    pub(crate) fn setup(&self, seed: u64) -> Setup {
+        let mut setup = Setup::new(self.mode);
+        setup.seed = seed;
+        setup.bot_level = self.bot_level;
+        setup.teams = self.teams.unwrap_or(setup.teams);
+        setup.laps = self.laps.unwrap_or(setup.laps);
+        setup.damage_percent = self.damage.unwrap_or(setup.damage_percent);
+        setup.duration_ticks = self.duration.or(setup.usual_duration_ticks());
+        if let Some(seconds) = self.countdown {
+            setup.countdown_ticks = u32::from(seconds) * TICKS_PER_SECOND;
+        }
+        setup
+    }
 }
 
 #[derive(Args)]

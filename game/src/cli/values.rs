@@ -5,15 +5,26 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crumple_net::signalling::{DEFAULT_PORT, Password};
 use crumple_net::{TICKS_PER_SECOND, Tick};
-use crumple_sim::{Mode, clean_name};
+use crumple_sim::{BotLevel, Mode, clean_name};
 
 const MAX_SECONDS: u32 = 30 * 24 * 60 * 60;
 pub(super) const MAX_TICKS: Tick = MAX_SECONDS * TICKS_PER_SECOND;
 
 pub(super) fn mode() -> impl TypedValueParser<Value = Mode> {
-    PossibleValuesParser::new(["deathmatch", "free"]).map(|name| match name.as_str() {
-        "free" => Mode::Free,
-        _ => Mode::Deathmatch,
+    one_of(&Mode::PLAYABLE, Mode::name)
+}
+
+pub(super) fn bot_level() -> impl TypedValueParser<Value = BotLevel> {
+    one_of(&BotLevel::ALL, BotLevel::name)
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(move |wanted| {
+        let found = choices.iter().copied().find(|&it| name(it) == wanted);
+        found.ok_or("there is no such choice")
     })
 }
 

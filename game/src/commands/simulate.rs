@@ -45,7 +45,8 @@ struct Simulation {
     content: Content,
     stepper: Stepper,
     scenario: Option<Scenario>,
-    last_tick: Tick,
+    /// Without one, it stops when the round ends.
+    last_tick: Option<Tick>,
 }
 
 pub(super) fn run(options: &Simulate, console: &mut Console) -> Result<(), Failure> {
@@ -84,9 +85,7 @@ impl Simulation {
             Some(scenario) => (scenario.content().clone(), scenario.start()),
             None => new_match::set_up(&options.rules, &lineup)?,
         };
-        let natural_end = scenario
-            .as_ref()
-            .map_or(options.rules.duration, Scenario::ticks);
+        let last_tick = options.run.ticks.or(scenario.as_ref().map(Scenario::ticks));
         Ok(Self {
             content,
             stepper: if options.sync_test {
@@ -95,14 +94,19 @@ impl Simulation {
                 Stepper::Plain(Box::new(state))
             },
             scenario,
-            last_tick: options.run.ticks.unwrap_or(natural_end),
+            last_tick,
         })
     }
 
     fn run(&mut self, recorder: &mut Recorder, interrupt: &Interrupt) -> Result<(), Failure> {
-        let progress = ProgressBar::new(self.last_tick.into());
+        let round_end = self.stepper.state().setup().last_tick();
+        let latest_tick = self.last_tick.or(round_end).unwrap_or(Tick::MAX);
+        let progress = ProgressBar::new(latest_tick.into());
         recorder.record_snapshot(&self.content, self.stepper.state())?;
-        for tick in 0..self.last_tick {
+        for tick in 0..latest_tick {
+            if self.last_tick.is_none() && self.stepper.state().is_over() {
+                break;
+            }
             if interrupt.is_raised() {
                 return Err(Failure::Run(format!("interrupted at tick {tick}")));
             }

@@ -84,7 +84,9 @@ impl Recorder {
     /// Brings the files on disk up to `state`, the last tick recorded.
     pub(crate) fn flush(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
         self.tick_files().try_for_each(TickFile::flush)?;
-        (self.results.iter_mut()).try_for_each(|file| file.follow(content, state))
+        (self.results.iter_mut())
+            .filter(|file| file.is_due(state.tick()))
+            .try_for_each(|file| file.follow(&Frame::new(content, state)))
     }
 
     pub(crate) fn finish(&mut self, content: &Content, state: &State) -> Result<(), Failure> {

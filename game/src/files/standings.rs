@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crumple_net::{Stats, TICKS_PER_SECOND, Tick};
-use crumple_sim::view::Frame;
-use crumple_sim::{Content, Driver, State};
+use crumple_sim::view::{Frame, OutReason, SeatView};
+use crumple_sim::{Content, Driver, State, TEAM_NAMES};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{checksum_text, resolve};
 use crate::console::Console;
@@ -16,13 +16,32 @@ use crate::failure::Failure;
 
 /// Of the JSON form. Adding a field does not raise it.
 const RESULTS_VERSION: u32 = 1;
-const CSV_HEADER: [&str; 7] = [
-    "place", "name", "score", "wrecks", "health", "seat", "driver",
+const CSV_HEADER: [&str; 20] = [
+    "place",
+    "name",
+    "score",
+    "wrecks",
+    "health",
+    "seat",
+    "driver",
+    "bot_seconds",
+    "autopilot_seconds",
+    "team",
+    "team_place",
+    "hard_hits",
+    "spins",
+    "times_wrecked",
+    "out",
+    "out_seconds",
+    "laps",
+    "best_lap_seconds",
+    "mode",
+    "match_id",
 ];
 /// How often a running match's scores are looked at.
 const RESULTS_INTERVAL_TICKS: Tick = TICKS_PER_SECOND;
 
-/// Its fields are in the order of [`CSV_HEADER`].
+/// Its fields are the first columns of [`CSV_HEADER`], in order.
 #[derive(Serialize)]
 struct Standing {
     place: u8,
@@ -32,26 +51,73 @@ struct Standing {
     health: f64,
     seat: u8,
     driver: &'static str,
+    bot_seconds: f64,
+    autopilot_seconds: f64,
+    team: Option<&'static str>,
+    team_place: Option<u8>,
+    hard_hits: u32,
+    spins: u32,
+    times_wrecked: u32,
+    out: Option<&'static str>,
+    out_seconds: Option<f64>,
+    laps: Option<u8>,
+    best_lap_seconds: Option<f64>,
+}
+
+impl Standing {
+    fn new(frame: &Frame, seat: &SeatView) -> Self {
+        let (standing, race) = (&seat.standing, seat.standing.race);
+        let team = standing.team.map(usize::from);
+        let health = frame.car(seat.car).map_or(0.0, |car| f64::from(car.health));
+        Self {
+            place: seat.place,
+            name: seat.name.to_string(),
+            score: seat.score,
+            wrecks: seat.wrecks,
+            health: (health * 1e6).round() / 1e6,
+            seat: seat.id.0,
+            driver: if seat.driver == Driver::Bot {
+                "bot"
+            } else {
+                "player"
+            },
+            bot_seconds: seconds(standing.bot_ticks),
+            autopilot_seconds: seconds(standing.autopilot_ticks),
+            team: team.and_then(|team| TEAM_NAMES.get(team).copied()),
+            team_place: team.and_then(|team| Some(frame.round.teams.get(team)?.place)),
+            hard_hits: standing.hard_hits,
+            spins: standing.spins,
+            times_wrecked: standing.times_wrecked,
+            out: standing.out.map(|out| match out.reason {
+                OutReason::Wrecked => "wrecked",
+                OutReason::CountedOut => "counted_out",
+                OutReason::Finished => "finished",
+            }),
+            out_seconds: standing.out.map(|out| seconds(out.elapsed_ticks)),
+            laps: race.map(|race| race.lap.saturating_sub(standing.out.is_none().into())),
+            best_lap_seconds: race.and_then(|race| race.best_lap_ticks).map(seconds),
+        }
+    }
+}
+
+fn seconds(ticks: Tick) -> f64 {
+    (f64::from(ticks) / f64::from(TICKS_PER_SECOND) * 1e3).round() / 1e3
+}
+
+fn match_id(frame: &Frame) -> String {
+    // The prefix keeps a spreadsheet from taking it for a number.
+    format!("m{:016x}", frame.round.match_id)
 }
 
 /// In seat order.
 fn standings(frame: &Frame) -> Vec<Standing> {
-    let standings = frame.seats.iter().map(|seat| Standing {
-        place: seat.place,
-        name: seat.name.to_string(),
-        score: seat.score,
-        wrecks: seat.wrecks,
-        health: frame
-            .car(seat.car)
-            .map_or(0.0, |car| (f64::from(car.health) * 1e6).round() / 1e6),
-        seat: seat.id.0,
-        driver: if seat.driver == Driver::Bot {
-            "bot"
-        } else {
-            "player"
-        },
-    });
-    standings.collect()
+    (frame.seats.iter().map(|seat| Standing::new(frame, seat))).collect()
+}
+
+fn teams(frame: &Frame) -> Vec<Value> {
+    let teams = frame.round.teams.iter().zip(TEAM_NAMES);
+    (teams.map(|(team, name)| json!({ "name": name, "score": team.score, "place": team.place })))
+        .collect()
 }
 
 fn best_first(frame: &Frame) -> Vec<Standing> {
@@ -69,6 +135,12 @@ pub(crate) fn summarise(content: &Content, state: &State, stats: &Stats, console
         console.say(format_args!(
             "{place:5}  {score:5}  {wrecks:6}  {health:5.0}%  {}",
             it.name
+        ));
+    }
+    for (team, name) in frame.round.teams.iter().zip(TEAM_NAMES) {
+        console.say(format_args!(
+            "{:5}  {:5}{:18}{name} team",
+            team.place, team.score, ""
         ));
     }
     console.say(format_args!(
@@ -93,6 +165,8 @@ pub(crate) fn summarise(content: &Content, state: &State, stats: &Stats, console
         "received_packets": stats.received_packets,
         "bad_packets": stats.bad_packets,
         "stale_packets": stats.stale_packets,
+        "match_id": match_id(&frame),
+        "teams": teams(&frame),
         "cars": standings(&frame),
     }));
 }
@@ -106,8 +180,15 @@ enum Format {
 pub(super) struct ResultsFile {
     path: PathBuf,
     format: Format,
-    /// The tick last looked at, and each seat's score then.
-    seen: Option<(Tick, Vec<u32>)>,
+    /// The tick last looked at, and what stood then.
+    seen: Option<(Tick, Gist)>,
+}
+
+/// What is worth rewriting the file for.
+#[derive(PartialEq)]
+struct Gist {
+    is_over: bool,
+    places_and_scores: Vec<(u8, u32)>,
 }
 
 impl ResultsFile {
@@ -127,56 +208,84 @@ impl ResultsFile {
             format,
             seen: None,
         };
-        file.replace(0, false, Vec::new())?;
+        file.replace(None)?;
         Ok(file)
     }
 
-    /// Rewrites the file if the scores have changed.
-    pub(super) fn follow(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
-        let is_recent = |tick: Tick| tick.abs_diff(state.tick()) < RESULTS_INTERVAL_TICKS;
-        if self.seen.as_ref().is_some_and(|(tick, _)| is_recent(*tick)) {
-            return Ok(());
+    /// Whether it is time to look at the standings again. A frame costs something to make.
+    pub(super) fn is_due(&self, now: Tick) -> bool {
+        (self.seen.as_ref()).is_none_or(|(tick, _)| tick.abs_diff(now) >= RESULTS_INTERVAL_TICKS)
+    }
+
+    /// Rewrites the file if the standings have changed.
+    pub(super) fn follow(&mut self, frame: &Frame) -> Result<(), Failure> {
+        let gist = Gist {
+            is_over: frame.ticks_left == Some(0),
+            places_and_scores: frame.seats.iter().map(|it| (it.place, it.score)).collect(),
+        };
+        if self.seen.as_ref().is_none_or(|(_, seen)| *seen != gist) {
+            self.write(frame)?;
         }
-        let frame = Frame::new(content, state);
-        let scores: Vec<_> = frame.seats.iter().map(|seat| seat.score).collect();
-        if self.seen.as_ref().is_none_or(|(_, seen)| *seen != scores) {
-            self.write(&frame)?;
-        }
-        self.seen = Some((frame.tick, scores));
+        self.seen = Some((frame.tick, gist));
         Ok(())
     }
 
     pub(super) fn write(&self, frame: &Frame) -> Result<(), Failure> {
-        self.replace(frame.tick, frame.ticks_left == Some(0), best_first(frame))
+        self.replace(Some(frame))
     }
 
-    fn replace(&self, tick: Tick, over: bool, cars: Vec<Standing>) -> Result<(), Failure> {
+    /// There is no frame until the match has begun.
+    fn replace(&self, frame: Option<&Frame>) -> Result<(), Failure> {
         let bytes = match self.format {
-            Format::Json => {
-                let results =
-                    json!({ "version": RESULTS_VERSION, "tick": tick, "over": over, "cars": cars });
-                Ok(format!("{results:#}\n").into_bytes())
-            }
-            Format::Csv => to_csv(cars),
+            Format::Json => Ok(to_json(frame)),
+            Format::Csv => to_csv(frame),
         };
         (bytes.and_then(|bytes| replace_whole(&resolve(&self.path), &bytes)))
             .map_err(|cause| Failure::unwritable(&self.path, &cause))
     }
 }
 
-fn to_csv(standings: Vec<Standing>) -> io::Result<Vec<u8>> {
+fn to_json(frame: Option<&Frame>) -> Vec<u8> {
+    let results = json!({
+        "version": RESULTS_VERSION,
+        "match_id": frame.map(match_id),
+        "mode": frame.map(|frame| frame.mode.name()),
+        "tick": frame.map_or(0, |frame| frame.tick),
+        "seconds": seconds(frame.map_or(0, |frame| frame.round.elapsed_ticks)),
+        "over": frame.is_some_and(|frame| frame.ticks_left == Some(0)),
+        "teams": frame.map(teams).unwrap_or_default(),
+        "cars": frame.map(best_first).unwrap_or_default(),
+    });
+    format!("{results:#}\n").into_bytes()
+}
+
+fn to_csv(frame: Option<&Frame>) -> io::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)
         .from_writer(Vec::new());
     writer.write_record(CSV_HEADER)?;
-    for mut standing in standings {
-        // A spreadsheet would run a name that starts like a formula.
-        if standing.name.trim_start().starts_with(['=', '+', '-', '@']) {
-            standing.name.insert(0, '\'');
+    if let Some(frame) = frame {
+        for mut standing in best_first(frame) {
+            standing.name = inert_in_a_spreadsheet(&standing.name);
+            writer.serialize((standing, frame.mode.name(), match_id(frame)))?;
         }
-        writer.serialize(standing)?;
     }
     writer.into_inner().map_err(|error| error.into_error())
+}
+
+/// A spreadsheet runs a cell that starts like a formula, and in many countries starts a new cell at a semicolon.
+fn inert_in_a_spreadsheet(name: &str) -> String {
+    const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let cells = name.split(';').map(|cell| {
+        let start = cell.trim_start_matches(|it: char| it.is_whitespace() || it == '"');
+        let guard = if start.starts_with(FORMULA_STARTS) {
+            "'"
+        } else {
+            ""
+        };
+        format!("{guard}{cell}")
+    });
+    cells.collect::<Vec<_>>().join(";")
 }
 
 /// Writes beside the file and renames, so that a reader never meets half of one.
@@ -190,4 +299,22 @@ fn replace_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .write_all(bytes)
         .and_then(|()| fs::rename(&draft, path));
     replaced.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_name_starts_a_formula() {
+        for (name, cell) in [
+            ("=1+1", "'=1+1"),
+            ("\u{a0}@SUM(A1)", "'\u{a0}@SUM(A1)"),
+            ("＋1", "'＋1"),
+            ("x;-1;\"=2", "x;'-1;'\"=2"),
+            ("U-Turn ../a=b", "U-Turn ../a=b"),
+        ] {
+            assert_eq!(inert_in_a_spreadsheet(name), cell);
+        }
+    }
 }

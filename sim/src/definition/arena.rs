@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Checker;
+use super::{Checker, Checkpoint};
 use crate::math::{Fx, Quat, Vec3};
 use crate::{DataError, Service};
 
@@ -23,6 +23,8 @@ pub struct ArenaDefinition {
     pub props: Vec<Prop>,
     pub spawns: Vec<Spawn>,
     pub bays: Vec<Bay>,
+    /// A race course in driving order, from the start line; or none.
+    pub checkpoints: Vec<Checkpoint>,
     /// For presentation; the simulation only carries it.
     pub look: Vec<u8>,
 }
@@ -107,6 +109,7 @@ impl ArenaDefinition {
             check.place(spawn.at)?;
             check.angle("heading", spawn.heading)
         })?;
+        Checkpoint::check_course(&self.checkpoints, check)?;
         check.each("bay", &self.bays, 0..=16, |check, bay| {
             check.place(bay.at)?;
             check.number("radius", bay.radius, "1", "20")

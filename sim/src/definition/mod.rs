@@ -6,11 +6,13 @@
 
 mod arena;
 mod check;
+mod checkpoint;
 mod vehicle;
 mod vehicle_limits;
 
 pub use arena::*;
 pub use check::Checker;
+pub use checkpoint::Checkpoint;
 pub use vehicle::*;
 
 pub use crate::math::{Bounds, Curve, Fx, Quat, Vec3};

@@ -47,6 +47,15 @@ impl Quat {
         .normalised()
     }
 
+    /// Upright, with the nose toward a direction as seen from above.
+    pub(crate) fn facing(direction: Vec3) -> Self {
+        match direction.level().direction() {
+            Some(forward) if forward.z < Fx::ZERO => Self::between(-Vec3::Z, forward),
+            Some(forward) => Self::between(Vec3::Z, forward) * Self::about(Vec3::Y, Fx::PI),
+            None => Self::IDENTITY,
+        }
+    }
+
     /// This rotation followed by a turn of under a radian, given as axis times angle.
     pub(crate) fn turned(self, turn: Vec3) -> Self {
         // tan(a/2) = a/2 (1 + a^2/12 + ...). Without the second term fast spins would lag.

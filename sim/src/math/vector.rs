@@ -35,6 +35,17 @@ impl Vec3 {
         Self::new(component(0), component(1), component(2))
     }
 
+    /// The place `[x, z]`, at height zero.
+    pub(crate) fn on_plan([x, z]: [Fx; 2]) -> Self {
+        Self::new(x, Fx::ZERO, z)
+    }
+
+    /// As seen from above, with no height.
+    #[inline]
+    pub(crate) fn level(self) -> Self {
+        Self::on_plan([self.x, self.z])
+    }
+
     /// A vector of this signed length along one axis.
     #[inline]
     pub(crate) fn along(axis: usize, length: Fx) -> Self {

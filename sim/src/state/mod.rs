@@ -28,6 +28,8 @@ pub struct State(pub(crate) World);
 pub(crate) struct World {
     pub(crate) tick: u32,
     pub(crate) setup: Setup,
+    /// When the round ends. A derby or a race brings it forward once it is decided.
+    pub(crate) end_tick: Option<u32>,
     pub(crate) random: Random,
     pub(crate) seats: Slots<SeatId, Seat>,
     pub(crate) cars: Slots<CarId, Car>,
@@ -68,7 +70,7 @@ impl State {
         self.0.tick
     }
 
-    /// Whether the round's time has run out. Steps still work: the cars stop, and the scores stand.
+    /// Whether the round has ended. Steps still work: the cars stop, and the scores stand.
     pub fn is_over(&self) -> bool {
         self.0.is_over()
     }
@@ -92,6 +94,7 @@ impl State {
         let World {
             tick,
             setup,
+            end_tick,
             random,
             seats,
             cars,
@@ -104,7 +107,7 @@ impl State {
             scratch: _,
         } = &self.0;
         [
-            ("match", encoding::digest(&(tick, setup, random))),
+            ("match", encoding::digest(&(tick, setup, end_tick, random))),
             ("seats", encoding::digest(seats)),
             ("cars", encoding::digest(cars)),
             (
@@ -151,6 +154,7 @@ impl Clone for State {
         let World {
             tick,
             setup,
+            end_tick,
             random,
             seats,
             cars,
@@ -164,6 +168,7 @@ impl Clone for State {
         } = &source.0;
         let copy = &mut self.0;
         (copy.tick, copy.setup, copy.random) = (*tick, *setup, *random);
+        copy.end_tick = *end_tick;
         copy.seats.clone_from(seats);
         copy.cars.clone_from(cars);
         copy.shells.clone_from(shells);
@@ -180,6 +185,7 @@ impl World {
         Self {
             tick: 0,
             setup: *setup,
+            end_tick: setup.last_tick(),
             random: Random::new(setup.seed),
             seats: Slots::new(),
             cars: Slots::new(),

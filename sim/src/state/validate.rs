@@ -11,6 +11,7 @@ impl World {
         let require = |section, holds| {
             Checker::default().require(section, holds, "cannot be part of this match")
         };
+        require("setup", self.setup.check(content.arena()).is_ok())?;
         let most_cars = usize::from(MAX_SEATS) * 2;
         require("seats", self.seats.capacity() <= usize::from(MAX_SEATS))?;
         require(

@@ -17,7 +17,7 @@ use crate::{BodyId, CarId, Content, Controls, Driver, Inputs, State};
 
 const HALF_AIR_DENSITY: Fx = fx!(0.6);
 
-/// What every car does once the round is over.
+/// What every car does during the countdown, and once the round is over.
 const PARKED: Controls = Controls {
     throttle: 0,
     steer: 0,
@@ -36,6 +36,7 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
         .commands
         .iter()
         .for_each(|command| world.apply(content, command));
+    world.log_drivers(inputs.controls);
     world.drive_all(content, inputs.controls);
     world.tick = world.tick.wrapping_add(1);
 
@@ -96,7 +97,7 @@ impl World {
             };
             let (seat_id, seat) = (car.seat, &self.seats[car.seat]);
             let asked = match (car.tow, seat.driver) {
-                _ if self.is_over() => PARKED,
+                _ if !self.is_under_way() => PARKED,
                 (Some(tow), _) => self.cars[tow.car].trailer_controls(),
                 _ if seat.car != id => Controls::default(),
                 (None, Driver::Player) => controls

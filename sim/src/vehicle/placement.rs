@@ -121,11 +121,7 @@ pub(super) fn behind(
 
 /// Upright, with the same heading.
 pub(super) fn level(rotation: Quat) -> Quat {
-    match rotation.basis().forward().flattened(Vec3::Y).direction() {
-        Some(forward) if forward.z < Fx::ZERO => Quat::between(-Vec3::Z, forward),
-        Some(forward) => Quat::between(Vec3::Z, forward) * Quat::about(Vec3::Y, Fx::PI),
-        None => Quat::IDENTITY,
-    }
+    Quat::facing(rotation.basis().forward())
 }
 
 impl World {

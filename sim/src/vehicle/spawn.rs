@@ -99,12 +99,14 @@ impl World {
             *self.body_of(car),
         );
         let middle = from.position + from.rotation.turn(model.outline.centre());
+        let racing = self.racing_attitude(content, self.cars[car].seat);
+        let attitude = racing.unwrap_or_else(|| level(from.rotation));
         let rings = (1..=RINGS).flat_map(|ring| (0..SPOTS_IN_A_RING).map(move |spot| (ring, spot)));
         let mut spots = [(0, 0)].into_iter().chain(rings).map(|(ring, spot)| {
             let ((sin, cos), radius_m) =
                 (sin_cos(TAU * spot / SPOTS_IN_A_RING), RING_SPACING_M * ring);
             let at = [middle.x + sin * radius_m, middle.z + cos * radius_m];
-            standing(model, &arena.definition.terrain, at, level(from.rotation))
+            standing(model, &arena.definition.terrain, at, attitude)
         });
         // The far side of a wall is no place to be rescued to.
         let near = spots.find(|body| {
@@ -251,8 +253,8 @@ impl World {
             })
     }
 
-    /// The clear spawn point that is furthest from other cars, give or take a whim. If none is clear,
-    /// the car drops in from above.
+    /// A racer's place on the grid, or else the clear spawn point that is furthest from other cars, give or
+    /// take a whim. If none is clear, the car drops in from above.
     fn starting_place(&mut self, content: &Content, rig: &[CarId]) -> Body {
         const FAR_ENOUGH_M: Fx = fx!(60);
         const WHIM_M: i64 = 3;
@@ -261,6 +263,12 @@ impl World {
             content.model(self.cars[rig[0]].model),
             &content.arena().data().definition,
         );
+        let on_the_grid = (self.grid(content, self.cars[rig[0]].seat))
+            .map(|(at, attitude)| standing(model, &arena.terrain, at, attitude))
+            .find(|body| self.has_room(content, rig, body));
+        if let Some(body) = on_the_grid {
+            return body;
+        }
         let mut places = Vec::new();
         for spawn in &arena.spawns {
             let body = standing(

@@ -16,14 +16,12 @@ impl Frame {
         Self {
             tick: world.tick,
             mode: world.setup.mode,
-            ticks_left: world
-                .setup
-                .duration_ticks
-                .map(|end| end.saturating_sub(world.tick)),
+            ticks_left: round::ticks_left(world),
+            round: round::round(content, world),
             seats: world
                 .seats
                 .iter()
-                .map(|(id, held)| seat(world, id, held))
+                .map(|(id, held)| seat(content, world, id, held))
                 .collect(),
             cars: world
                 .cars
@@ -39,19 +37,15 @@ impl Frame {
     }
 }
 
-fn seat(world: &World, id: SeatId, seat: &Seat) -> SeatView {
-    let score = seat.standing.score();
+fn seat(content: &Content, world: &World, id: SeatId, seat: &Seat) -> SeatView {
     SeatView {
         id,
         name: seat.name.clone(),
         driver: seat.driver,
         car: seat.car,
-        score,
-        place: 1 + world
-            .seats
-            .iter()
-            .filter(|(_, other)| other.standing.score() > score)
-            .count() as u8,
+        score: seat.standing.score,
+        place: world.place_of(id),
+        standing: round::standing(content, world, id),
         wrecks: seat.standing.wrecks,
         respawn_in_ticks: seat
             .standing

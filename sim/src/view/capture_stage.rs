@@ -54,6 +54,7 @@ fn arena(arena: &Arena) -> ArenaView {
             .map(|prop| floats(prop.size))
             .collect(),
         bays: bays.collect(),
+        checkpoints: round::checkpoints(arena),
     }
 }
 

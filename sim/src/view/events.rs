@@ -20,7 +20,7 @@ pub struct Event {
     pub position: [f32; 3],
     /// For a hit or what it broke, the direction out of the car toward the blow; otherwise up.
     pub normal: [f32; 3],
-    /// For an impact, the change of speed that it gives the lighter car, in m/s; otherwise zero.
+    /// For an impact, the change of speed that it gives the lighter car, in m/s; for an award, its points.
     pub strength: f32,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Box3, LatticeView, Pose};
+use super::{Box3, LatticeView, Pose, RoundView, StandingView};
 use crate::{
     BodyId, CarId, Driver, EnginePhase, Mode, ModelId, PanePhase, PartPhase, Piece, SeatId,
 };
@@ -16,6 +16,8 @@ pub struct Frame {
     pub mode: Mode,
     /// Ticks until the round ends, if it has an end. At zero it is over.
     pub ticks_left: Option<u32>,
+    /// The countdown, the clock and the teams.
+    pub round: RoundView,
     /// Every seat, by rising id.
     pub seats: Vec<SeatView>,
     /// Every car, trailers included, by rising id.
@@ -49,12 +51,14 @@ pub struct SeatView {
     pub car: CarId,
     /// Points so far.
     pub score: u32,
-    /// Rank by score, from 1; equal scores share a place.
+    /// Rank by the mode's rules, from 1; equals share a place.
     pub place: u8,
     /// How many others it has wrecked.
     pub wrecks: u32,
     /// Ticks until its wrecked car comes back.
     pub respawn_in_ticks: Option<u32>,
+    /// Its team, its tallies, and its progress in a derby or a race.
+    pub standing: StandingView,
 }
 
 /// A car.

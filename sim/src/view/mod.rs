@@ -12,11 +12,13 @@ mod capture_stage;
 mod events;
 mod frame;
 mod lattice;
+mod round;
 mod stage;
 
 pub use events::{Event, EventQueue, Mark};
 pub use frame::*;
 pub use lattice::{LatticeView, NodeView};
+pub use round::*;
 pub use stage::*;
 
 pub use crate::event::{EventKind, Obstacle};

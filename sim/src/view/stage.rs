@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Box3, Pose};
+use super::{Box3, CheckpointView, Pose};
 use crate::{ContentHash, ModelId, Service};
 
 /// The arena and every model that a match's content holds. Make a new one when the content grows.
@@ -40,6 +40,8 @@ pub struct ArenaView {
     pub prop_sizes: Vec<[f32; 3]>,
     /// Places that serve a car that stops in them.
     pub bays: Vec<BayView>,
+    /// The race course, in driving order; or none.
+    pub checkpoints: Vec<CheckpointView>,
 }
 
 /// The shape of the ground.

@@ -9,7 +9,9 @@ use super::Rig;
 /// A match in the default arena with a bot in each of these stock vehicles, from seat 0 up.
 pub fn match_of_bots(setup: &Setup, vehicles: &[&str]) -> (Content, NewMatch<State>) {
     let mut content = Content::new(load_arena(DEFAULT_ARENA).expect("stock content compiles"));
-    let mut state = State::new(&content, setup);
+    let mut setup = *setup;
+    setup.countdown_ticks = 0;
+    let mut state = State::new(&content, &setup);
     for (seat, name) in (0..).map(SeatId).zip(vehicles) {
         let vehicle = load_vehicle(name).expect("stock content compiles");
         let vehicle = content.add_vehicle(vehicle).expect("there is room for it");

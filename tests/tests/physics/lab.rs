@@ -69,7 +69,7 @@ pub(crate) fn bot_match(mode: Mode, seed: u64, bots: u8, vehicles: &[&str]) -> (
         .map(|name| content.add_vehicle(load_vehicle(name).unwrap()).unwrap())
         .collect();
     let mut setup = Setup::new(mode);
-    setup.seed = seed;
+    (setup.seed, setup.countdown_ticks) = (seed, 0);
     let mut state = State::new(&content, &setup);
     for (seat, &vehicle) in (0..bots).map(SeatId).zip(hashes.iter().cycle()) {
         state.apply(

@@ -79,7 +79,7 @@ fn a_full_field_starts_apart_and_stays_in_the_bowl() {
 fn the_round_ends_once_and_then_the_scores_stand() {
     let (content, bots) = bot_match(Mode::Deathmatch, 3, 8, &["sedan"]);
     let mut setup = crumple_sim::Setup::new(Mode::Deathmatch);
-    setup.duration_ticks = Some(900);
+    setup.duration_ticks = Some(900 - setup.countdown_ticks);
     let (mut state, vehicle) = (State::new(&content, &setup), content.vehicles()[0].hash());
     for (seat, name, driver) in bots.seats() {
         state.apply(

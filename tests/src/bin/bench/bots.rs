@@ -15,7 +15,9 @@ const BOTS: u8 = 8;
 pub(crate) fn times_real_time(ticks: u32) -> Fallible<f64> {
     let mut content = Content::new(load_arena("bowl")?);
     let vehicle = content.add_vehicle(load_vehicle("sedan")?)?;
-    let mut state = State::new(&content, &Setup::new(Mode::Deathmatch));
+    let mut setup = Setup::new(Mode::Deathmatch);
+    setup.countdown_ticks = 0;
+    let mut state = State::new(&content, &setup);
     for seat in 0..BOTS {
         let command = Command::Seat {
             seat: SeatId(seat),

@@ -1,0 +1,163 @@
+//! Picks fights: charge whoever promises the best hit soonest, and with no such hit in view, make room for one.
+//!
+//! Chasing the nearest car ends in a slow scrum. Leaving it for a run-up is what makes the hits big.
+
+use serde::{Deserialize, Serialize};
+
+use super::pilot::{Gear, Intent};
+use super::prospect::{Prospect, top_speed_mps};
+use super::sight::Sight;
+use crate::math::{Fx, Random, Vec3, fx, ratio};
+use crate::rules::HIDE_TICKS;
+use crate::{Driver, SeatId};
+
+/// Any hit that dents will do for a car that is about to be counted out.
+const DESPERATE_HIT_MPS: Fx = fx!(5);
+/// A charge goes on while it promises this share of what it takes to begin one.
+const PERSEVERANCE: Fx = fx!(0.6);
+/// Another target must be this much better to be worth the change.
+const LOYALTY: Fx = fx!(1.3);
+const RUN_UP_M: Fx = fx!(32);
+const ARRIVED_M: Fx = fx!(8);
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Fight {
+    plan: Option<Plan>,
+    thoughts_until_review: u8,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Plan {
+    Charge(Charge),
+    /// Heads for one of the arena's starting places, which are known to be open ground.
+    RunUp {
+        spawn: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Charge {
+    target: SeatId,
+    gear: Gear,
+}
+
+impl Fight {
+    pub(super) fn intent(&mut self, sight: &Sight<'_>, random: &mut Random) -> Intent {
+        self.thoughts_until_review = self.thoughts_until_review.saturating_sub(1);
+        let going_on = self.plan.and_then(|plan| plan.intent(sight));
+        if let Some(intent) = going_on.filter(|_| self.thoughts_until_review > 0) {
+            return intent;
+        }
+        self.thoughts_until_review = sight.skill.review_thoughts;
+        let is_running_up =
+            |plan: &Plan| matches!(plan, Plan::RunUp { .. }) && plan.intent(sight).is_some();
+        self.plan = (self.best_charge(sight, random).map(Plan::Charge))
+            .or(self.plan.filter(is_running_up))
+            .or_else(|| best_run_up(sight, random));
+        let straight_on = || cruise_to(sight, sight.position + sight.forward * RUN_UP_M);
+        (self.plan.and_then(|plan| plan.intent(sight))).unwrap_or_else(straight_on)
+    }
+
+    /// Makes it look round again at its next thought.
+    pub(super) fn reconsider(&mut self) {
+        self.thoughts_until_review = 0;
+    }
+
+    fn charge(&self) -> Option<Charge> {
+        match self.plan? {
+            Plan::Charge(charge) => Some(charge),
+            Plan::RunUp { .. } => None,
+        }
+    }
+
+    fn best_charge(&self, sight: &Sight<'_>, random: &mut Random) -> Option<Charge> {
+        let mut best = (Fx::ZERO, None);
+        for rival in sight.rivals() {
+            // Spreading out keeps the field from bunching, and from ganging up on one player.
+            let appeal = (fx!(0.9) + random.share() / 5) / (2 + hunters_of(sight, rival.seat));
+            for gear in [Gear::Forward, Gear::Reverse] {
+                let charge = Charge {
+                    target: rival.seat,
+                    gear,
+                };
+                let (least_share, loyalty) = if self.charge() == Some(charge) {
+                    (PERSEVERANCE, LOYALTY)
+                } else {
+                    (Fx::ONE, Fx::ONE)
+                };
+                let worth = Prospect::new(sight, &rival, gear)
+                    .filter(|prospect| prospect.closing_mps >= least_hit_mps(sight) * least_share)
+                    .map_or(Fx::ZERO, |prospect| prospect.worth * appeal * loyalty);
+                if worth > best.0 {
+                    best = (worth, Some(charge));
+                }
+            }
+        }
+        best.1
+    }
+}
+
+impl Plan {
+    /// What to do for it now, unless it has come to an end.
+    fn intent(self, sight: &Sight<'_>) -> Option<Intent> {
+        match self {
+            Self::Charge(Charge { target, gear }) => {
+                let prospect = Prospect::new(sight, &sight.rival(target)?, gear)?;
+                (prospect.closing_mps >= least_hit_mps(sight) * PERSEVERANCE).then(|| Intent {
+                    goal: prospect.aim,
+                    gear,
+                    speed_mps: top_speed_mps(sight, gear),
+                    is_charge: true,
+                })
+            }
+            Self::RunUp { spawn } => {
+                let spawns = &sight.content.arena().data().definition.spawns;
+                let goal = Vec3::on_plan(spawns.get(usize::from(spawn))?.at);
+                let is_far = (goal - sight.position).is_longer_than(ARRIVED_M);
+                is_far.then(|| cruise_to(sight, goal))
+            }
+        }
+    }
+}
+
+fn cruise_to(sight: &Sight<'_>, goal: Vec3) -> Intent {
+    Intent {
+        goal,
+        gear: Gear::Forward,
+        speed_mps: sight.skill.top_speed_mps.min(fx!(18)),
+        is_charge: false,
+    }
+}
+
+fn least_hit_mps(sight: &Sight<'_>) -> Fx {
+    if sight.world.seats[sight.seat].standing.hiding_ticks > HIDE_TICKS / 2 {
+        DESPERATE_HIT_MPS
+    } else {
+        sight.skill.least_hit_mps
+    }
+}
+
+/// How many other bots are charging a seat.
+fn hunters_of(sight: &Sight<'_>, target: SeatId) -> i64 {
+    let others = (sight.world.seats.iter())
+        .filter(|&(id, seat)| id != sight.seat && seat.driver == Driver::Bot);
+    let charges = others.filter_map(|(_, seat)| seat.mind.fight.charge());
+    charges.filter(|charge| charge.target == target).count() as i64
+}
+
+/// Likes a place that is ahead, a run-up away, and clear of rivals.
+fn best_run_up(sight: &Sight<'_>, random: &mut Random) -> Option<Plan> {
+    let spawns = &sight.content.arena().data().definition.spawns;
+    let merits = spawns.iter().zip(0..=u8::MAX).filter_map(|(spawn, index)| {
+        let place = Vec3::on_plan(spawn.at);
+        let offset = place - sight.position;
+        let distance_m = Some(offset.length()).filter(|&metres| metres > ARRIVED_M * 2)?;
+        let is_crowding = |other: Vec3| !(other - place).is_longer_than(RUN_UP_M / 2);
+        let crowd = sight.rivals().filter(|rival| is_crowding(rival.position));
+        let merit = ratio(offset.dot(sight.forward), distance_m) * 16 + random.share() * 8
+            - distance_m.dist(RUN_UP_M) / 2
+            - Fx::from_num(crowd.count() * 5);
+        Some((merit, index))
+    });
+    merits.max().map(|(_, spawn)| Plan::RunUp { spawn })
+}

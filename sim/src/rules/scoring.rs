@@ -1,0 +1,242 @@
+//! What damage costs its victim and earns its dealer: points, awards and wrecks.
+
+use serde::{Deserialize, Serialize};
+
+use super::OutReason;
+use crate::event::{EventKind, Happening};
+use crate::math::{Fx, fx};
+use crate::physics::TICK_HZ;
+use crate::state::World;
+use crate::{CarId, Content, Mode, SeatId, TICKS_PER_SECOND};
+
+const POINTS_FOR_A_WHOLE_CAR: Fx = fx!(100);
+const POINTS_FOR_A_HARD_HIT: Fx = fx!(10);
+const POINTS_FOR_A_SPIN: Fx = fx!(15);
+const POINTS_FOR_A_WRECK: Fx = fx!(50);
+
+/// A car that brought less of the closing speed than this was only in the way.
+const LEAST_CREDITED_SHARE: Fx = fx!(0.25);
+/// The least severity that counts as a hit, and not as a nudge.
+const LEAST_SEVERITY: Fx = fx!(0.005);
+/// The severity of a sedan's nose in another's side at about 50 km/h.
+const HARD_SEVERITY: Fx = fx!(0.15);
+const MOST_SEVERITY: Fx = fx!(10);
+/// A crash hurts for several ticks. It is announced once it has done no harm for this many.
+const SETTLING_TICKS: u32 = 6;
+
+/// A spin is a quarter turn within this time of a hit, made faster than any car turns by steering.
+const SPIN_TICKS: u32 = 2 * TICKS_PER_SECOND;
+const LEAST_SPIN_RADPS: Fx = fx!(1.6);
+
+/// A wreck is credited to whoever last hit the car within this time.
+const CREDIT_TICKS: u32 = 5 * TICKS_PER_SECOND;
+const RESPAWN_TICKS: u32 = 4 * TICKS_PER_SECOND;
+
+/// What points were given for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Award {
+    /// The health that one hit took.
+    Hit,
+    /// The same, with a bonus for its force.
+    HardHit,
+    /// A hit sent the victim spinning.
+    Spin,
+    /// The victim was wrecked soon after a hit.
+    Wreck,
+}
+
+/// Another car's part in some damage.
+#[derive(Clone, Copy)]
+pub(crate) struct Blame {
+    pub(crate) car: CarId,
+    /// How much of the closing speed was that car's.
+    pub(crate) share: Fx,
+}
+
+/// A hit that a seat took from another.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Hit {
+    by: SeatId,
+    /// When it last did harm.
+    tick: u32,
+    /// The health that it would take at realistic damage, as far as `by` is to blame.
+    severity: Fx,
+    /// What it has earned, until that is announced.
+    points: Option<Fx>,
+    /// How far the victim has spun since, until that is rewarded.
+    spun_rad: Option<Fx>,
+}
+
+impl Hit {
+    pub(super) fn is_valid(&self) -> bool {
+        let is_modest = |value: Fx| (fx!(-1000)..=fx!(1000)).contains(&value);
+        is_modest(self.severity)
+            && [self.points, self.spun_rad]
+                .into_iter()
+                .flatten()
+                .all(is_modest)
+    }
+}
+
+impl World {
+    /// Takes from a car's health what a crash would at realistic damage, as the rules allow.
+    pub(crate) fn hurt(&mut self, car: CarId, amount: Fx, blame: Option<Blame>) {
+        let (victim, health) = (self.cars[car].seat, self.cars[car].health);
+        let attacker = blame
+            .map(|blame| (self.cars[blame.car].seat, blame.share))
+            .filter(|&(seat, _)| seat != victim);
+        let is_spared = self.is_after_the_end()
+            || self.is_protected(victim)
+            || attacker.is_some_and(|(seat, _)| self.are_teammates(seat, victim));
+        if is_spared || amount <= Fx::ZERO || health == Fx::ZERO {
+            return;
+        }
+        let lost = amount.saturating_mul(self.setup.damage_scale()).min(health);
+        self.cars[car].health -= lost;
+        if self.seats[victim].car != car {
+            return;
+        }
+        if let Some((by, share)) = attacker.filter(|&(_, share)| share >= LEAST_CREDITED_SHARE) {
+            // Meeting head-on earns both drivers full credit.
+            let credit = (share * 2).min(Fx::ONE);
+            let points = lost * POINTS_FOR_A_WHOLE_CAR * credit;
+            self.add_to_hit(victim, by, amount.min(MOST_SEVERITY) * credit, points);
+        }
+        if lost == health {
+            self.wreck(victim);
+        }
+    }
+
+    fn add_to_hit(&mut self, victim: SeatId, by: SeatId, severity: Fx, points: Fx) {
+        let goes_on = |hit: &Hit| hit.by == by && hit.points.is_some();
+        let so_far = self.seats[victim].standing.hit.filter(goes_on);
+        if so_far.is_none() {
+            self.settle_hit(victim);
+        }
+        let (old_severity, old_points) = so_far.map_or_else(Default::default, |hit| {
+            (hit.severity, hit.points.unwrap_or_default())
+        });
+        let hit = Hit {
+            by,
+            tick: self.tick,
+            severity: (old_severity + severity).min(MOST_SEVERITY),
+            points: Some((old_points + points).min(POINTS_FOR_A_WHOLE_CAR)),
+            spun_rad: Some(Fx::ZERO),
+        };
+        self.seats[victim].standing.hit = Some(hit);
+        if hit.severity >= LEAST_SEVERITY {
+            self.seats[by].standing.hiding_ticks = 0;
+        }
+    }
+
+    /// Watches what comes of the last hit on a seat.
+    pub(super) fn follow_hit(&mut self, victim: SeatId) {
+        let Some(hit) = self.seats[victim].standing.hit else {
+            return;
+        };
+        let age_ticks = self.tick.saturating_sub(hit.tick);
+        if age_ticks >= SETTLING_TICKS {
+            self.settle_hit(victim);
+        }
+        if age_ticks > CREDIT_TICKS {
+            self.seats[victim].standing.hit = None;
+        } else if age_ticks <= SPIN_TICKS && hit.severity >= LEAST_SEVERITY {
+            self.watch_for_spin(victim);
+        }
+    }
+
+    /// Pays for the last hit on a seat, if that is still owed.
+    pub(super) fn settle_hit(&mut self, victim: SeatId) {
+        let Some(hit) = (self.seats.get_mut(victim)).and_then(|seat| seat.standing.hit.as_mut())
+        else {
+            return;
+        };
+        let (by, is_hard) = (hit.by, hit.severity >= HARD_SEVERITY);
+        match hit.points.take() {
+            Some(points) if is_hard => {
+                self.award(by, victim, Award::HardHit, points + POINTS_FOR_A_HARD_HIT);
+            }
+            Some(points) => self.award(by, victim, Award::Hit, points),
+            None => {}
+        }
+    }
+
+    fn watch_for_spin(&mut self, victim: SeatId) {
+        let spin_radps = self.body_of(self.seats[victim].car).spin.y;
+        if spin_radps.abs() >= LEAST_SPIN_RADPS
+            && let Some(hit) = &mut self.seats[victim].standing.hit
+            && let Some(spun_rad) = &mut hit.spun_rad
+        {
+            *spun_rad += spin_radps / TICK_HZ;
+            if spun_rad.abs() >= Fx::FRAC_PI_2 {
+                let by = hit.by;
+                hit.spun_rad = None;
+                self.award(by, victim, Award::Spin, POINTS_FOR_A_SPIN);
+            }
+        }
+    }
+
+    fn award(&mut self, seat: SeatId, victim: SeatId, award: Award, points: Fx) {
+        // Whole points, so that a score is the sum of what the feed has shown.
+        let points = points.round();
+        let Some(standing) = self.seats.get_mut(seat).map(|seat| &mut seat.standing) else {
+            return;
+        };
+        let tally = match award {
+            Award::Hit => &mut 0,
+            Award::HardHit => &mut standing.hard_hits,
+            Award::Spin => &mut standing.spins,
+            Award::Wreck => &mut standing.wrecks,
+        };
+        *tally = tally.saturating_add(1);
+        let has_finished = (standing.out).is_some_and(|out| out.reason == OutReason::Finished);
+        if self.setup.mode.has_points() && points > Fx::ZERO && !has_finished {
+            standing.score = standing.score.saturating_add(points.to_num());
+            let position = self.body_of(self.seats[victim].car).position;
+            let kind = EventKind::Awarded {
+                seat,
+                victim,
+                award,
+            };
+            self.events.push(Happening {
+                strength: points,
+                ..Happening::at(position, kind)
+            });
+        }
+    }
+
+    /// Wrecks a car that has lost too many wheels to drive, since it could only sit out the round.
+    pub(super) fn write_off_if_crippled(&mut self, content: &Content, seat: SeatId) {
+        let id = self.seats[seat].car;
+        let car = &self.cars[id];
+        let lost = car.wheels.iter().filter(|wheel| !wheel.attached).count();
+        if lost == 0 || car.health == Fx::ZERO || self.setup.mode == Mode::Scenario {
+            return;
+        }
+        let mut wheels = car.wheels.iter().zip(&content.model(car.model).wheels);
+        let has_drive = wheels.any(|(wheel, mount)| wheel.attached && mount.axle.driven);
+        if !has_drive || lost * 2 >= car.wheels.len() {
+            self.cars[id].health = Fx::ZERO;
+            self.wreck(seat);
+        }
+    }
+
+    fn wreck(&mut self, seat: SeatId) {
+        self.settle_hit(seat);
+        let standing = &mut self.seats[seat].standing;
+        standing.times_wrecked = standing.times_wrecked.saturating_add(1);
+        let by = standing.hit.take().map(|hit| hit.by);
+        match self.setup.mode {
+            Mode::Deathmatch | Mode::Race | Mode::Free => {
+                standing.respawn_tick = Some(self.tick.saturating_add(RESPAWN_TICKS));
+            }
+            Mode::Derby => self.retire(seat, OutReason::Wrecked),
+            Mode::Scenario => {}
+        }
+        self.announce_at(seat, EventKind::Wrecked { seat, by });
+        if let Some(attacker) = by {
+            self.award(attacker, seat, Award::Wreck, POINTS_FOR_A_WRECK);
+        }
+    }
+}
