@@ -74,6 +74,10 @@ impl Game for Derby {
         state.checksum()
     }
 
+    fn is_over(&self, state: &State) -> bool {
+        state.is_over()
+    }
+
     fn encode_state(&self, state: &State) -> Vec<u8> {
         state.to_bytes()
     }

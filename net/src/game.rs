@@ -81,6 +81,11 @@ pub trait Game {
     /// A hash of the whole state.
     fn checksum(&self, state: &Self::State) -> u64;
 
+    /// Whether the round has its result, which the players then sign.
+    fn is_over(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// The whole state as bytes. The session compresses them.
     fn encode_state(&self, state: &Self::State) -> Vec<u8>;
 

@@ -6,6 +6,7 @@ mod game;
 mod lag;
 pub mod memory;
 mod output;
+mod proof;
 mod runner;
 mod session;
 pub mod signalling;
@@ -21,6 +22,7 @@ pub use game::{
 };
 pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
+pub use proof::{Endorsement, PublicKey};
 pub use runner::{JoinError, Runner};
 pub use session::Session;
 #[cfg(any(test, feature = "fuzzing"))]

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::game::{Game, Seat, Tick, TickInputs};
+use crate::proof::{Endorsement, Evidence};
 
 /// One result of [`Session::update`](crate::Session::update). Handle them in order.
 #[non_exhaustive]
@@ -20,6 +21,8 @@ pub enum Output<G: Game> {
         /// The last tick that still stands, or `None` if none does.
         keep_through: Option<Tick>,
     },
+    /// A player's signature, for the replay.
+    Signed(Endorsement),
     /// Peers disagree about a final tick.
     Desync(Box<DesyncReport<G>>),
     /// News for the player.
@@ -65,6 +68,7 @@ pub struct FinalTick<G: Game> {
     pub witnesses: Vec<Seat>,
     /// How far the match had moved on by then. It is large while this peer catches up.
     pub age_ticks: Tick,
+    pub(crate) evidence: Evidence,
 }
 
 /// Both sides of a disagreement about one tick.

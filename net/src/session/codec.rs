@@ -10,13 +10,13 @@ const DECODE_LIMIT_BYTES: usize = 1 << 20;
 const FORMAT: Configuration<LittleEndian, Varint, Limit<DECODE_LIMIT_BYTES>> =
     bincode::config::standard().with_limit();
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     bincode::serde::encode_to_vec(value, FORMAT)
         .expect("our types have no part that can fail to encode")
 }
 
 /// Returns `None` unless the bytes are exactly one value.
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (value, used) = bincode::serde::decode_from_slice(bytes, FORMAT).ok()?;
     (used == bytes.len()).then_some(value)
 }

@@ -8,6 +8,7 @@ use super::library::Library;
 use super::links::Links;
 use super::peer::Peer;
 use super::seats::PeerId;
+use super::signing::{self, Signing};
 use crate::game::{Game, SeatChange, Tick};
 use crate::output::{FinalTick, Notice, Output, PredictedTick};
 use crate::status::Stats;
@@ -19,6 +20,7 @@ pub(super) struct Context<G: Game> {
     pub links: Links,
     pub library: Library,
     pub outbox: Outbox<G>,
+    pub signing: Signing,
     pub stats: Stats,
     pub rng: fastrand::Rng,
 }
@@ -61,7 +63,7 @@ impl<G: Game> Context<G> {
     }
 
     /// Puts out a final tick of `epoch`, and announces who came and went in it.
-    pub(super) fn keep(&mut self, kept: FinalTick<G>, epoch: &Arc<Epoch>) {
+    pub(super) fn keep(&mut self, mut kept: FinalTick<G>, epoch: &Arc<Epoch>) {
         if !self.outbox.admits(kept.tick) {
             return;
         }
@@ -72,7 +74,9 @@ impl<G: Game> Context<G> {
         let notices: Vec<_> = changes
             .filter_map(|change| announcement(change, kept.tick, epoch))
             .collect();
+        let endorsement = signing::sign(self, &mut kept, epoch);
         self.outbox.outputs.push(Output::Final(kept));
+        self.outbox.outputs.extend(endorsement.map(Output::Signed));
         self.outbox
             .outputs
             .extend(notices.into_iter().map(Output::Notice));

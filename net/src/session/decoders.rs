@@ -165,6 +165,7 @@ mod tests {
                 bytes: vec![1, 2, 3],
             }),
             Message::Offer(Box::new(Offer {
+                history: Default::default(),
                 tick: 90,
                 epoch: Arc::clone(&epoch),
                 checksum: 1,

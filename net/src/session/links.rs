@@ -60,7 +60,7 @@ pub(super) struct Links {
     pub me: PeerId,
     pub version: Version,
     pub peers: BTreeMap<PeerId, Peer>,
-    identity: Identity,
+    pub identity: Identity,
     entropy: [u8; 32],
     links: BTreeMap<LinkId, Link>,
     outgoing: Vec<(LinkId, Channel, Vec<u8>)>,
@@ -173,8 +173,10 @@ impl Links {
                 };
                 let sender = self.peers.get_mut(peer).ok_or(Dropped::Stale)?;
                 sender.heard_at = now;
-                if matches!(message, Message::WantSnapshot(_) | Message::Follow { .. })
-                    && !sender.may_request(now)
+                if matches!(
+                    message,
+                    Message::WantSnapshot(_) | Message::Follow { .. } | Message::Signed { .. }
+                ) && !sender.may_request(now)
                 {
                     return Err(Dropped::Bad);
                 }

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::epoch::{Epoch, EpochId, MAX_TICK};
 use crate::config::MAX_PLAYERS;
 use crate::game::{ControlBytes, Seat, TICKS_PER_SECOND, Tick, TickInputs};
+use crate::proof::RunningHash;
 
 const LOG_TICKS: usize = 60 * TICKS_PER_SECOND as usize;
 
@@ -89,6 +90,7 @@ pub(super) struct Entry {
     pub checksum: u64,
     /// A hash of every checksum so far, so that comparing it now and then misses no tick.
     pub digest: u64,
+    pub history: RunningHash,
 }
 
 /// A point in one branch's history. Two peers at the same position have had the same inputs.
@@ -182,10 +184,13 @@ impl Log {
             self.lineage.push_back((step.epoch.id, self.tick()));
         }
         let digest = xxh3_64_with_seed(&checksum.to_le_bytes(), self.last().digest);
+        let inputs = step.inputs(&self.last().step.epoch);
+        let history = self.last().history.then(&inputs, checksum);
         self.entries.push_back(Entry {
             step,
             checksum,
             digest,
+            history,
         });
         if self.entries.len() > LOG_TICKS {
             self.entries.pop_front();

@@ -5,7 +5,7 @@
 mod admission;
 mod beacon;
 mod clock;
-mod codec;
+pub(crate) mod codec;
 mod content;
 mod context;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -24,6 +24,7 @@ mod player;
 mod receive;
 mod rivalry;
 mod seats;
+mod signing;
 mod snapshot;
 mod timeline;
 mod update;

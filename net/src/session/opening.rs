@@ -79,6 +79,7 @@ fn context<G: Game>(game: G, config: Config) -> Context<G> {
             latest: None,
             stop_at: config.stop_at,
         },
+        signing: Default::default(),
         stats: Stats::default(),
     }
 }
@@ -109,6 +110,7 @@ fn opening<G: Game>(
         loaded: Loaded::new(context, &epoch)?,
         epoch,
         digest: context.game.checksum(&new_match.state),
+        history: Default::default(),
         lineage: Lineage::new(),
         state: Arc::new(new_match.state),
     })

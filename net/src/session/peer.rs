@@ -36,6 +36,7 @@ pub(super) struct Peer {
     /// How it regards us.
     pub regard: Regard,
     pub final_tick: Tick,
+    pub signed_tick: Tick,
     pub heard_at: Duration,
     pub round_trip: Duration,
     /// The number of the beacon that it last got from us, and our regard in that message.
@@ -69,6 +70,7 @@ impl Peer {
             beacon: Beacon::default(),
             regard: Regard::default(),
             final_tick: 0,
+            signed_tick: 0,
             heard_at: now,
             round_trip,
             told: None,

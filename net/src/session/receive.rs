@@ -5,7 +5,7 @@ use super::library::Library;
 use super::links::{Dropped, Incoming};
 use super::seats::PeerId;
 use super::wire::Message;
-use super::{Role, Session, snapshot};
+use super::{Role, Session, signing, snapshot};
 use crate::game::Game;
 use crate::output::{Notice, Refusal};
 use crate::transport::{Channel, LinkEvent, Transport};
@@ -128,6 +128,9 @@ impl<G: Game> Session<G> {
                 serial,
                 from: position,
             } => self.feeds.begin(from, serial, position),
+            Message::Signed { tick, signature } => {
+                signing::receive(context, from, tick, signature)?
+            }
             Message::Unfollow => self.feeds.forget(from),
             Message::CannotReach(player) => self.receive_complaint(from, player)?,
             message => self.receive_for_role(from, message)?,

@@ -9,6 +9,7 @@ use super::epoch::Epoch;
 use super::log::{Controls, Entry, Lineage, Log, Step};
 use crate::game::{BlobHash, Game, Seat, TICKS_PER_SECOND, Tick, TickInputs};
 use crate::output::{FinalTick, PredictedTick};
+use crate::proof::{Evidence, RunningHash};
 
 /// Players compare digests, and snapshots are taken, at multiples of this.
 pub(super) const CHECKPOINT_TICKS: Tick = 30;
@@ -35,6 +36,7 @@ pub(super) struct Snapshot<G: Game> {
     pub tick: Tick,
     pub epoch: Arc<Epoch>,
     pub digest: u64,
+    pub history: RunningHash,
     pub lineage: Lineage,
     pub state: Arc<G::State>,
     pub loaded: Loaded<G>,
@@ -65,6 +67,7 @@ impl<G: Game> Timeline<G> {
             tick,
             epoch,
             digest,
+            history,
             lineage,
             state,
             loaded,
@@ -77,6 +80,7 @@ impl<G: Game> Timeline<G> {
             step,
             checksum: context.game.checksum(&state),
             digest,
+            history,
         };
         let timeline = Self {
             log: Log::new(tick, first, lineage),
@@ -213,6 +217,10 @@ impl<G: Game> Timeline<G> {
                 inputs,
                 witnesses,
                 age_ticks,
+                evidence: Evidence {
+                    history: self.log.last().history,
+                    ..Evidence::default()
+                },
             },
             self.epoch(),
         );

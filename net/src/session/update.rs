@@ -7,7 +7,7 @@ use super::clock::TICK;
 use super::follower::Change;
 use super::player::Player;
 use super::rivalry::Rivalry;
-use super::{Departure, Role, Session, admission};
+use super::{Departure, Role, Session, admission, signing};
 use crate::game::{Game, Tick};
 use crate::output::Output;
 use crate::transport::Transport;
@@ -192,6 +192,7 @@ impl<G: Game> Session<G> {
             // Our beacon must have said that we are leaving, with our final tick, for the others' sake.
             let is_done = self.player().is_none()
                 && self.beacon.0.leaving
+                && !signing::is_awaited(&self.context)
                 && !self.context.live_peers().any(lacks_it);
             if is_done || self.context.now >= deadline {
                 self.departure = Departure::Gone;

@@ -10,6 +10,7 @@ use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet, is_clean_name};
 use crate::config::MAX_PLAYERS;
 use crate::game::{BlobHash, ControlBytes, Seat, Tick};
+use crate::proof::{RunningHash, Signature};
 
 /// Raise this with any change to the messages or to what peers expect of each other.
 pub(super) const PROTOCOL_VERSION: u16 = 1;
@@ -128,6 +129,11 @@ pub(super) enum Message {
         serial: u32,
     },
     Unfollow,
+    /// The sender played in this final tick, and vouches for the match up to it.
+    Signed {
+        tick: Tick,
+        signature: Signature,
+    },
     /// The receiver plays from this epoch's cut.
     Invite(Arc<Epoch>),
     /// The sender wants a seat, but has no link to this player.
@@ -262,6 +268,7 @@ pub(super) struct Offer {
     pub epoch: Arc<Epoch>,
     pub checksum: u64,
     pub digest: u64,
+    pub history: RunningHash,
     pub state: BlobHash,
     /// Up to the sender's newest final tick, which may be after the snapshot.
     pub lineage: Lineage,

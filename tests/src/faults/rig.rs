@@ -62,6 +62,10 @@ impl<R: Rig> Game for Tampered<R> {
         self.rig.checksum(state)
     }
 
+    fn is_over(&self, state: &R::State) -> bool {
+        self.rig.is_over(state)
+    }
+
     fn encode_state(&self, state: &R::State) -> Vec<u8> {
         self.rig.encode_state(state)
     }
