@@ -9,6 +9,7 @@ mod file;
 pub mod glass;
 pub mod look;
 mod paths;
+mod props;
 mod scenario;
 mod scenery;
 mod stock;
@@ -21,6 +22,7 @@ use std::path::Path;
 
 use crumple_sim::{Arena, Vehicle};
 pub use error::Error;
+pub use props::stock_props;
 pub use scenario::Scenario;
 pub use stock::{DEFAULT_ARENA, DEFAULT_VEHICLE, stock_arenas, stock_vehicles};
 

@@ -2,13 +2,13 @@
 
 use crumple_sim::DataError;
 use crumple_sim::definition::{
-    ArenaDefinition, Bay, Checker, Fx, MAX_PROPS, MAX_SOLIDS, Prop, Quat, Solid, Terrain, Vec3,
+    ArenaDefinition, Bay, Checker, Fx, MAX_SOLIDS, Quat, Solid, Terrain, Vec3,
 };
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::file::{apply_presets, read};
-use crate::stock::defaults;
+use crate::file::read;
+use crate::props;
 use crate::surfaces::{SurfaceRow, Surfaces};
 use crate::terrain::float;
 
@@ -26,7 +26,7 @@ pub(crate) struct Scenery {
     pub(crate) wall: Vec<Wall>,
     ramp: Vec<Wall>,
     pole: Vec<Pole>,
-    prop: Vec<PropFile>,
+    prop: Vec<Table>,
     bay: Vec<Bay>,
 }
 
@@ -46,36 +46,9 @@ struct Pole {
     height: Option<Fx>,
 }
 
-#[derive(Deserialize)]
-struct PropFile {
-    at: [Fx; 2],
-    size: Vec3,
-    mass: Fx,
-    friction: Fx,
-    #[serde(default)]
-    heading: Fx,
-    #[serde(default)]
-    pitch: Fx,
-    #[serde(default)]
-    roll: Fx,
-    #[serde(default)]
-    height: Fx,
-    #[serde(default)]
-    velocity: Vec3,
-    #[serde(default)]
-    spin: Vec3,
-}
-
 impl Scenery {
     /// Takes its keys out of a file's table.
     pub(crate) fn take(table: &mut Table) -> Result<Self, DataError> {
-        apply_presets(
-            table,
-            "prop",
-            "kind",
-            defaults("prop_presets"),
-            &Checker::default(),
-        )?;
         read(&Value::Table(
             KEYS.iter()
                 .filter_map(|&key| table.remove_entry(key))
@@ -93,7 +66,7 @@ impl Scenery {
         terrain: Terrain,
         surfaces: Surfaces,
     ) -> Result<ArenaDefinition, DataError> {
-        let (check, mut solids, mut props) = (Checker::default(), Vec::new(), Vec::new());
+        let (check, mut solids) = (Checker::default(), Vec::new());
         let mut add =
             |check: &Checker, solid: Solid| solid.check(check).map(|()| solids.push(solid));
         check.each("wall", &self.wall, 0..=MAX_SOLIDS, |check, wall| {
@@ -105,16 +78,17 @@ impl Scenery {
         check.each("pole", &self.pole, 0..=MAX_SOLIDS, |check, pole| {
             add(check, pole.compile(check, &terrain)?)
         })?;
-        check.each("prop", &self.prop, 0..=MAX_PROPS, |check, prop| {
-            prop.compile(check, &terrain).map(|prop| props.push(prop))
-        })?;
+        let (prop_kinds, placed) = props::compile(&self.prop, &terrain)?;
         let (name, spawns, look) = Default::default();
         Ok(ArenaDefinition {
             name,
             surfaces: surfaces.physical(),
             terrain,
             solids,
-            props,
+            prop_kinds,
+            props: placed.props,
+            structures: placed.structures,
+            hazards: placed.hazards,
             spawns,
             bays: self.bay,
             checkpoints: Vec::new(),
@@ -196,54 +170,5 @@ impl Pole {
                 Vec3::new(self.diameter, height, self.diameter),
             )
         })
-    }
-}
-
-impl PropFile {
-    fn compile(&self, check: &Checker, terrain: &Terrain) -> Result<Prop, DataError> {
-        check.place(self.at)?;
-        check.vector("size", self.size, "0.1", "10")?;
-        check.number("height", self.height, "0", "200")?;
-        for (name, angle) in [
-            ("heading", self.heading),
-            ("pitch", self.pitch),
-            ("roll", self.roll),
-        ] {
-            check.angle(name, angle)?;
-        }
-        let (tilt, attitude) = (
-            terrain.tilt(self.at),
-            Quat::from_degrees(self.heading, self.pitch, self.roll),
-        );
-        let Self {
-            size,
-            mass,
-            friction,
-            velocity,
-            spin,
-            ..
-        } = *self;
-        let edges = [Vec3::X * size.x, Vec3::Y * size.y, Vec3::Z * size.z];
-        let (up, lift) = (
-            tilt.turn(Vec3::Y),
-            edges
-                .iter()
-                .map(|&edge| attitude.turn(edge).y.abs())
-                .sum::<Fx>()
-                / 2,
-        );
-        let is_set_down = [self.height, self.pitch, self.roll] == [Fx::ZERO; 3]
-            && [velocity, spin] == [Vec3::ZERO; 2];
-        let prop = Prop {
-            centre: on_ground(terrain, self.at) + up * lift + Vec3::Y * self.height,
-            rotation: tilt * attitude,
-            resting: is_set_down && up.y > Fx::lit("0.999"),
-            size,
-            mass,
-            friction,
-            velocity,
-            spin,
-        };
-        prop.check(check).map(|()| prop)
     }
 }

@@ -2,9 +2,16 @@
 
 use serde::Serialize;
 
-use crate::math::{Fx, Vec3};
+use crate::math::{Fx, Vec3, fx};
 use crate::rules::Award;
-use crate::{CarId, SeatId};
+
+use crate::{CarId, PropId, SeatId};
+
+/// A slower meeting is no impact.
+pub(crate) const LEAST_IMPACT_MPS: Fx = fx!(1.2);
+
+/// Contact is a new hit only after this long a gap.
+pub(crate) const HIT_GAP_TICKS: u32 = 15;
 
 /// What happened, and to whom. Parts, wheels and panes are given by their index in the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -23,6 +30,38 @@ pub enum EventKind {
     GlassCracked { car: CarId, pane: u8 },
     /// A pane broke.
     GlassBroken { car: CarId, pane: u8 },
+    /// A prop was made anew.
+    PropCreated { prop: PropId },
+    /// A prop was damaged or repaired, or its anchor was set or released.
+    PropChanged { prop: PropId },
+    /// The rules refused a change to a prop.
+    PropRefused { prop: PropId },
+    /// A prop was removed, leaving only its pieces. A pane has an event of its own.
+    PropDestroyed { prop: PropId },
+    /// A piece came off a prop.
+    PieceDetached { prop: PropId, piece: u8 },
+    /// A prop blew up.
+    Explosion { prop: PropId },
+    /// The link between two nodes of a structure broke, or was cut.
+    LinkBroken { prop: PropId, other: PropId },
+    /// A node of a structure lost its support.
+    NodeFell { prop: PropId },
+    /// A window's pane cracked, and stayed in its frame.
+    #[serde(rename = "glass_cracked")]
+    PaneCracked { prop: PropId },
+    /// A window's pane broke.
+    #[serde(rename = "glass_broken")]
+    PaneBroken { prop: PropId },
+    /// A standing tree was hit.
+    TreeHit { prop: PropId },
+    /// A tree began to fall.
+    TreeYielded { prop: PropId },
+    /// A falling tree's crown came down on something.
+    TreeLanded { prop: PropId },
+    /// A fallen tree came to rest.
+    TreeSettled { prop: PropId },
+    /// A tree stands again.
+    TreeRespawned { prop: PropId },
     /// A trailer was torn from its tow car.
     HitchBroken { car: CarId },
     /// A seat's car lost the last of its health.
@@ -71,8 +110,12 @@ pub enum Obstacle {
     Ground,
     /// A wall, a ramp or a pole.
     Scenery,
-    /// A prop, or something that came off a car.
+    /// Something that came off a car or a prop.
     Loose,
+    /// A prop.
+    Prop(PropId),
+    /// A hazard, by its index in the arena.
+    Hazard(u8),
 }
 
 /// An event, before the view turns its numbers into floats.

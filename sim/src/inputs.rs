@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::math::Fx;
-use crate::{ContentHash, Driver, SeatId};
+use crate::{ContentHash, Driver, PropChange, PropId, SeatId};
 
 /// One seat's controls for one tick. Any four bytes are valid, and all zeros do nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ impl Controls {
     }
 }
 
-/// A change to the match that is not driving. One that names an unknown seat or vehicle does nothing.
+/// A change to the match that is not driving. One that names an unknown seat, vehicle or prop does nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
@@ -94,6 +94,13 @@ pub enum Command {
     Wash {
         /// Which seat.
         seat: SeatId,
+    },
+    /// Hits, repairs or respawns a prop, or changes how a structure holds it.
+    Prop {
+        /// Which prop.
+        prop: PropId,
+        /// What to do.
+        change: PropChange,
     },
 }
 

@@ -67,3 +67,62 @@ pub enum Service {
     /// Raises its wash count.
     Wash,
 }
+
+/// Whether a prop stands, has fallen, or is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PropPhase {
+    /// As the arena made it, though it may be damaged or, if it is loose, knocked about.
+    Standing,
+    /// A tree that was felled, or a node that lost its support, on its way down.
+    Yielded,
+    /// It has fallen and come to rest, and lies in the way.
+    Settled,
+    /// Only its pieces are left.
+    Destroyed,
+    /// Standing, after being made anew.
+    Respawned,
+}
+
+impl PropPhase {
+    /// Whether it has neither fallen nor been destroyed.
+    pub fn is_standing(self) -> bool {
+        matches!(self, Self::Standing | Self::Respawned)
+    }
+}
+
+/// What a prop is made of. It changes no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Material {
+    Wood,
+    Metal,
+    Stone,
+    Glass,
+    Plastic,
+    Rubber,
+    Straw,
+}
+
+/// How a hazard moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum HazardKind {
+    /// Comes down, holds, and goes back up.
+    Press,
+    /// Swings along its X axis, on a chain.
+    Ball,
+    /// Turns about its Y axis.
+    Arm,
+    /// Shoves toward its -Z, holds, and draws back.
+    Piston,
+}
+
+/// How damage came to a prop. A prop resists each kind in its own measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DamageKind {
+    /// Something ran into it.
+    Impact,
+    /// Something exploded near it.
+    Blast,
+    /// Something pressed on it.
+    Crush,
+}

@@ -14,15 +14,18 @@ pub mod definition;
 mod encoding;
 mod error;
 mod event;
+mod hazard;
 mod ids;
 mod inputs;
 mod kinds;
 mod math;
 mod physics;
+mod props;
 mod roster;
 mod rules;
 mod shared;
 mod slots;
+mod sparse;
 mod state;
 mod step;
 mod vehicle;
@@ -32,9 +35,13 @@ pub use bot::{BotLevel, Mind};
 pub use content::{Arena, Content, MAX_VEHICLES, Vehicle};
 pub use encoding::MAX_ENCODED_BYTES;
 pub use error::DataError;
-pub use ids::{BodyId, CarId, ContentHash, ModelId, Piece, SeatId};
+pub use ids::{BodyId, CarId, ContentHash, ModelId, Piece, PropId, SeatId};
 pub use inputs::{Command, Controls, Inputs};
-pub use kinds::{Driver, EnginePhase, Mode, PanePhase, PartPhase, Service};
+pub use kinds::{
+    DamageKind, Driver, EnginePhase, HazardKind, Material, Mode, PanePhase, PartPhase, PropPhase,
+    Service,
+};
+pub use props::{Hit, HitOutcome, PropChange};
 pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name};
 pub use rules::{MAX_COUNTDOWN_SECONDS, MAX_DAMAGE_PERCENT, MAX_LAPS, MAX_TEAMS};
 pub use rules::{Setup, SetupError, TEAM_NAMES};
@@ -42,7 +49,7 @@ pub use state::State;
 pub use step::step;
 
 /// Rises with every change to the results of a step, or to the bytes of a state or a definition.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Steps in a second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

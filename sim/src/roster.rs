@@ -79,6 +79,7 @@ impl World {
             Command::SetDriver { seat, driver } => self.set_driver(seat, driver),
             Command::Repair { seat } => self.rig(seat).for_each(|car| self.repair(content, car)),
             Command::Wash { seat } => self.rig(seat).for_each(|car| self.wash(car)),
+            Command::Prop { prop, change } => self.command_prop(content, prop, change),
         }
     }
 

@@ -4,8 +4,8 @@
 //! those three numbers, and says how.
 
 use crumple_assets::Scenario;
-use crumple_sim::view::{Frame, LooseView};
-use crumple_sim::{Inputs, TICKS_PER_SECOND, step};
+use crumple_sim::view::{ArenaView, Frame, PropMount, Stage};
+use crumple_sim::{Inputs, PropId, TICKS_PER_SECOND, step};
 use rapier3d::prelude::*;
 
 const GRAVITY_MPS2: f32 = 9.81;
@@ -50,7 +50,7 @@ impl Run {
     }
 }
 
-/// Boxes on a plane. Each box is the keys that it adds to a scenario's crate.
+/// Boxes on a plane. Each box is the keys that it adds to a scenario's plain box.
 struct Case<'a> {
     boxes: &'a [&'a str],
     slope_deg: f32,
@@ -69,7 +69,7 @@ impl Case<'_> {
     /// Our run, and Rapier's from the same first frame.
     fn run(&self) -> [Run; 2] {
         let (friction, slope_deg) = (self.friction, self.slope_deg);
-        let prop = |keys| format!("[[prop]]\nkind = \"crate\"\nfriction = {friction}\n{keys}\n");
+        let prop = |keys| format!("[[prop]]\nfriction = {friction}\n{keys}\n");
         let props: Vec<_> = self.boxes.iter().map(prop).collect();
         let text = format!("[ground]\nslope = {slope_deg}\n{}", props.concat());
         let scenario = Scenario::parse("case", &text).expect("the case is a valid scenario");
@@ -84,10 +84,11 @@ impl Case<'_> {
 
     fn run_ours(&self, scenario: &Scenario) -> Run {
         let (content, mut state) = (scenario.content(), scenario.start());
+        let arena = Stage::new(content).arena;
         self.record("Crumple", || {
-            let frame = Frame::new(content, &state);
+            let motions = Motion::of_ours(&arena, &Frame::new(content, &state));
             step(content, &mut state, &Inputs::default());
-            frame.loose.iter().map(Motion::of_ours).collect()
+            motions
         })
     }
 
@@ -96,8 +97,10 @@ impl Case<'_> {
         let up = Rotation::from_rotation_x(self.slope_deg.to_radians()) * Vector::Y;
         let ground = ColliderBuilder::new(SharedShape::halfspace(up));
         world.insert_collider(ground.friction(self.friction), None);
-        for view in &Frame::new(scenario.content(), &scenario.start()).loose {
-            let (start, half) = (Motion::of_ours(view), Vector::from(view.size) / 2.0);
+        let arena = Stage::new(scenario.content()).arena;
+        let starts = Motion::of_ours(&arena, &Frame::new(scenario.content(), &scenario.start()));
+        for (start, prop) in starts.into_iter().zip(&arena.props) {
+            let half = Vector::from(arena.prop_kinds[usize::from(prop.kind)].size) / 2.0;
             let body = RigidBodyBuilder::dynamic()
                 .pose(Pose::from_parts(start.position, start.rotation))
                 .linvel(start.velocity)
@@ -115,14 +118,19 @@ impl Case<'_> {
 }
 
 impl Motion {
-    fn of_ours(view: &LooseView) -> Self {
-        Self {
-            position: view.pose.position.into(),
-            rotation: Rotation::from_array(view.pose.rotation).normalize(),
-            velocity: view.velocity_mps.into(),
-            spin: view.spin_radps.into(),
-            asleep: view.asleep,
-        }
+    fn of_ours(arena: &ArenaView, frame: &Frame) -> Vec<Self> {
+        let motion = |(id, mount): (u16, &PropMount)| {
+            let moved = frame.prop(PropId(id));
+            let pose = moved.map_or(mount.pose, |prop| prop.pose);
+            Self {
+                position: pose.position.into(),
+                rotation: Rotation::from_array(pose.rotation).normalize(),
+                velocity: moved.map_or(Vector::ZERO, |prop| prop.velocity_mps.into()),
+                spin: moved.map_or(Vector::ZERO, |prop| prop.spin_radps.into()),
+                asleep: moved.is_none_or(|prop| prop.asleep),
+            }
+        };
+        (0..).zip(&arena.props).map(motion).collect()
     }
 
     fn of_rapier(body: &RigidBody) -> Self {

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::definition::{ArenaDefinition, Checker, Solid, Surface};
-use crate::math::{Bounds, Face, Faces, Fx, Mat3, Reach, Vec3, fx};
+use super::PlacedProps;
+use crate::definition::{ArenaDefinition, Checker, Hazard, Solid, Surface};
+use crate::math::{Bounds, Face, Faces, Fx, Mat3, Reach, ReachTree, Vec3, fx};
 use crate::{ContentHash, DataError, encoding};
-
-/// Solids are searched in groups of this many. Neighbours in a file tend to be neighbours in the world.
-const GROUP_SIZE: usize = 8;
 
 /// The ground, scenery and starting places of a match. Cloning it is cheap.
 #[derive(Clone)]
@@ -19,7 +17,10 @@ pub(crate) struct ArenaData {
     bytes: Vec<u8>,
     pub(crate) definition: ArenaDefinition,
     pub(crate) solids: Vec<PlacedSolid>,
-    groups: Vec<Reach>,
+    solid_tree: ReachTree,
+    pub(super) props: PlacedProps,
+    /// Everywhere that each hazard gets to.
+    pub(crate) hazard_zones: Vec<Bounds>,
 }
 
 /// A solid, ready for collision.
@@ -31,7 +32,7 @@ pub(crate) struct PlacedSolid {
     pub(crate) surface: u8,
     /// Faces that another solid covers, which nothing may catch on.
     pub(crate) seams: Faces,
-    reach: Reach,
+    pub(crate) reach: Reach,
 }
 
 impl Arena {
@@ -40,16 +41,14 @@ impl Arena {
         definition.check(&Checker::default())?;
         let bytes = encoding::encode_versioned(&definition);
         let solids: Vec<_> = definition.solids.iter().map(PlacedSolid::new).collect();
-        let groups = solids
-            .chunks(GROUP_SIZE)
-            .filter_map(|group| group.iter().map(|solid| solid.reach).reduce(Reach::joined))
-            .collect();
         let mut data = ArenaData {
             hash: super::hash_of(&bytes),
             bytes,
-            definition,
+            solid_tree: ReachTree::new(solids.iter().map(|solid| solid.reach)),
             solids,
-            groups,
+            props: PlacedProps::new(&definition),
+            hazard_zones: definition.hazards.iter().map(Hazard::zone).collect(),
+            definition,
         };
         for index in 0..data.solids.len() {
             data.solids[index].seams = Faces::those(|face| data.is_covered(index, face));
@@ -92,14 +91,8 @@ impl ArenaData {
 
     /// The solids that may lie within `reach`, with their indices.
     pub(crate) fn solids_in(&self, reach: Reach) -> impl Iterator<Item = (u16, &PlacedSolid)> {
-        (self
-            .solids
-            .chunks(GROUP_SIZE)
-            .zip(&self.groups)
-            .zip((0..).step_by(GROUP_SIZE)))
-        .filter(move |((_, group), _)| group.meets(&reach))
-        .flat_map(|((solids, _), first)| (first..).zip(solids))
-        .filter(move |(_, solid)| solid.reach.meets(&reach))
+        let indices = self.solid_tree.search(reach);
+        indices.map(|index| (index, &self.solids[usize::from(index)]))
     }
 
     /// Whether no solid crosses the straight line between two points.
@@ -125,7 +118,7 @@ impl ArenaData {
 }
 
 impl PlacedSolid {
-    fn new(solid: &Solid) -> Self {
+    pub(super) fn new(solid: &Solid) -> Self {
         let (basis, bounds) = (
             solid.rotation.basis(),
             Bounds::around(Vec3::ZERO, solid.size / 2),
@@ -146,7 +139,7 @@ impl PlacedSolid {
     }
 
     /// The separating-axis test of a line segment against the box.
-    fn crosses(&self, from: Vec3, to: Vec3) -> bool {
+    pub(crate) fn crosses(&self, from: Vec3, to: Vec3) -> bool {
         let (from, to) = (self.local(from), self.local(to));
         let (middle, along, half) = ((from + to) / 2, (to - from) / 2, self.bounds.max);
         let (extent, moment) = (along.abs(), middle.cross(along).abs());

@@ -2,12 +2,15 @@
 
 mod arena;
 mod model;
+mod props;
 mod terrain;
 mod vehicle;
 
 pub use arena::Arena;
 pub(crate) use arena::{ArenaData, PlacedSolid};
 pub(crate) use model::{MAX_WHEELS, Model, WheelModel};
+use props::PlacedProps;
+pub(crate) use props::{Membership, PlacedProp};
 pub use vehicle::Vehicle;
 
 use crate::{ContentHash, DataError, ModelId};

@@ -2,7 +2,7 @@
 //!
 //! Positions here are in body space, which is model space with its origin at the centre of mass.
 
-use crate::crush::Profile;
+use crate::crush::{Casing, Profile};
 use crate::definition::{Axle, MAX_AXLES, ModelDefinition};
 use crate::math::{Bounds, Fx, TAU, Vec3, fx, ratio};
 use crate::physics::{GRAVITY_MPS2, box_inertia};
@@ -54,7 +54,15 @@ impl Model {
             inertia: box_inertia(body.mass, bounds.size()) * INERTIA_OVER_SOLID_BOX,
             outline,
             wheels,
-            profile: Profile::new(&definition),
+            profile: Profile::new(&Casing {
+                crush: &definition.crush,
+                hulls: &definition.hulls,
+                bounds: definition.bounds(),
+                mass_kg: body.mass,
+                centre_of_mass: body.centre_of_mass,
+                dents: definition.switches.dents,
+                deform_collision: definition.switches.deform_collision,
+            }),
             definition,
         }
     }
@@ -65,6 +73,12 @@ impl Model {
 
     pub(crate) fn to_model_space(&self, body_point: Vec3) -> Vec3 {
         body_point + self.definition.body.centre_of_mass
+    }
+
+    /// The share of its health that this much crash energy takes, at realistic damage.
+    pub(crate) fn health_cost(&self, energy_kj: Fx) -> Fx {
+        let body = self.definition.body;
+        ratio(energy_kj, body.mass / 1000 * body.toughness)
     }
 
     pub(crate) fn mass_kg(&self) -> Fx {

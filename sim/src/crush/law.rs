@@ -1,7 +1,7 @@
 //! The crush law: metal resists with a pressure that grows with depth, and yields to anything more.
 
 use super::{Skin, SkinPoint};
-use crate::math::{Fx, Vec3, fx, ratio};
+use crate::math::{Fx, Vec3, fx, ratio, sqrt};
 
 /// As good as rigid. A vehicle at the ends of all its limits could ask for more than a number holds.
 const HARDEST_KNPM: Fx = fx!(10000000);
@@ -49,6 +49,13 @@ impl Metal {
                 skin: at,
             }
         })
+    }
+
+    /// How far it must yield to take up this much energy: the root of F x + k x^2 / 2 = E.
+    pub(crate) fn depth_for(&self, energy_kj: Fx) -> Fx {
+        let preload_m = ratio(self.force_kn, self.hardening_knpm);
+        let stored_m2 = ratio(energy_kj * 2, self.hardening_knpm).min(fx!(100));
+        (sqrt(preload_m * preload_m + stored_m2) - preload_m).min(self.room_m)
     }
 
     fn can_yield(&self) -> bool {

@@ -11,5 +11,5 @@ pub(crate) use grid::Grid;
 pub(crate) use lattice::{Lattice, Node};
 pub(crate) use law::{Crumple, Metal};
 pub(crate) use press::{Blow, Mark};
-pub(crate) use profile::Profile;
+pub(crate) use profile::{Casing, Profile};
 pub(crate) use shell::{Shell, Skin, SkinPoint};

@@ -1,12 +1,24 @@
-//! How one model crumples, worked out from its definition. Positions are in body space.
+//! How one model or prop crumples, worked out from its definition. Positions are in body space.
 
 use super::grid::{At, Block, Grid};
-use crate::definition::{Hull, ModelDefinition};
+use crate::definition::{Crush, Hull};
 use crate::math::{Bounds, Face, Faces, Fx, Vec3, fx};
 use crate::physics::Cell;
 
 /// A narrow hit drags in the panel around it, and meets at least this share of the whole face.
 const SMALLEST_PATCH: Fx = fx!(0.25);
+
+/// The metal of a vehicle or a prop, in its model space.
+pub(crate) struct Casing<'a> {
+    pub(crate) crush: &'a Crush,
+    pub(crate) hulls: &'a [Hull],
+    /// The box around the hulls.
+    pub(crate) bounds: Bounds,
+    pub(crate) mass_kg: Fx,
+    pub(crate) centre_of_mass: Vec3,
+    pub(crate) dents: bool,
+    pub(crate) deform_collision: bool,
+}
 
 pub(crate) struct Profile {
     pub(crate) grid: Grid,
@@ -27,7 +39,9 @@ pub(crate) struct Profile {
     pub(super) fold_decay: Vec3,
     pub(super) max_displacement_m: Fx,
     pub(super) spread_m: Fx,
-    pub(super) dents: bool,
+    /// A smaller change of speed leaves no dent.
+    pub(crate) min_delta_v_mps: Fx,
+    pub(crate) dents: bool,
     pub(super) deform_collision: bool,
 }
 
@@ -48,15 +62,15 @@ impl Profile {
     ///
     /// Lasting crush C grows in a line with impact speed: C = k (v - v0). Equating m v^2 / 2 with the
     /// work done gives the force F = (m / k^2) (C + k v0), and a rest of m v0^2 / 2 that leaves no mark.
-    pub(crate) fn new(definition: &ModelDefinition) -> Self {
-        let (crush, offset) = (&definition.crush, -definition.body.centre_of_mass);
-        let grid = Grid::new(&definition.bounds().shifted(offset), crush.resolution);
+    pub(crate) fn new(casing: &Casing<'_>) -> Self {
+        let (crush, offset) = (casing.crush, -casing.centre_of_mass);
+        let grid = Grid::new(&casing.bounds.shifted(offset), crush.resolution);
         let stiffness_at = |model_point: Vec3| {
             let mut zones = crush.zones.iter().rev();
             let zone = zones.find(|zone| zone.bounds.grown(fx!(0.001)).contains(model_point));
             zone.map_or(crush.stiffness, |zone| zone.stiffness)
         };
-        let main = definition.hulls[0].bounds;
+        let main = casing.hulls[0].bounds;
         let nose_stiffness = stiffness_at(Vec3 {
             z: main.min.z,
             ..main.centre()
@@ -67,10 +81,10 @@ impl Profile {
         let stiffness: Vec<_> = grid.whole().nodes().map(relative).collect();
         let size = main.size();
         let areas = Vec3::new(size.y * size.z, size.x * size.z / 2, size.x * size.y);
-        let tonnes = definition.body.mass / 1000;
-        let cells = rest_cells(definition, &grid);
+        let tonnes = casing.mass_kg / 1000;
+        let cells = rest_cells(casing, &grid);
         Self {
-            hulls: hull_profiles(definition, &grid, &cells),
+            hulls: hull_profiles(casing, &grid, &cells),
             cells,
             compliance: stiffness.iter().map(|node| node.map(Fx::recip)).collect(),
             stiffness,
@@ -81,8 +95,9 @@ impl Profile {
             fold_decay: grid.spacing.map(|gap| decay(gap / crush.fold_depth)),
             max_displacement_m: crush.max_displacement,
             spread_m: crush.spread,
-            dents: definition.switches.dents,
-            deform_collision: definition.switches.deform_collision,
+            min_delta_v_mps: crush.min_delta_v,
+            dents: casing.dents,
+            deform_collision: casing.deform_collision,
             grid,
         }
     }
@@ -116,7 +131,7 @@ fn decay(x: Fx) -> Fx {
     (Fx::ONE + x + x * x / 2).recip()
 }
 
-fn rest_cells(definition: &ModelDefinition, grid: &Grid) -> Vec<RestCell> {
+fn rest_cells(casing: &Casing<'_>, grid: &Grid) -> Vec<RestCell> {
     let is_covered = |bounds: &Bounds, face: Face| {
         let mut beyond = bounds.grown(fx!(-0.04));
         beyond.inset(face, fx!(-0.05));
@@ -125,10 +140,10 @@ fn rest_cells(definition: &ModelDefinition, grid: &Grid) -> Vec<RestCell> {
                 .iter()
                 .all(|&c| hull.bounds.contains(beyond.corner(c)))
         };
-        definition.hulls.iter().any(holds)
+        casing.hulls.iter().any(holds)
     };
     let mut cells = Vec::new();
-    for (index, hull) in definition.hulls.iter().enumerate() {
+    for (index, hull) in casing.hulls.iter().enumerate() {
         let ([across, along], whole) = (hull.cells.map(i64::from), hull.bounds.size());
         let size = Vec3::new(whole.x / across, whole.y, whole.z / along);
         for (x, z) in (0..along).flat_map(|z| (0..across).map(move |x| (x, z))) {
@@ -137,7 +152,7 @@ fn rest_cells(definition: &ModelDefinition, grid: &Grid) -> Vec<RestCell> {
                 min,
                 max: min + size,
             };
-            let bounds = in_model.shifted(-definition.body.centre_of_mass);
+            let bounds = in_model.shifted(-casing.centre_of_mass);
             let cell = Cell::new(bounds, Faces::those(|face| is_covered(&in_model, face)));
             cells.push(RestCell {
                 cell,
@@ -149,11 +164,7 @@ fn rest_cells(definition: &ModelDefinition, grid: &Grid) -> Vec<RestCell> {
     cells
 }
 
-fn hull_profiles(
-    definition: &ModelDefinition,
-    grid: &Grid,
-    cells: &[RestCell],
-) -> Vec<HullProfile> {
+fn hull_profiles(casing: &Casing<'_>, grid: &Grid, cells: &[RestCell]) -> Vec<HullProfile> {
     let profile = |(index, hull): (usize, &Hull)| {
         let own = || {
             cells
@@ -169,12 +180,12 @@ fn hull_profiles(
                 .min()
                 .unwrap_or_default();
             let share = if two_sided { fx!(0.4) } else { fx!(0.77) };
-            (thickness * share).min(definition.crush.max_displacement)
+            (thickness * share).min(casing.crush.max_displacement)
         };
         HullProfile {
-            block: grid.block(&hull.bounds.shifted(-definition.body.centre_of_mass)),
+            block: grid.block(&hull.bounds.shifted(-casing.centre_of_mass)),
             deepest_m: Face::ALL.map(deepest),
         }
     };
-    definition.hulls.iter().enumerate().map(profile).collect()
+    casing.hulls.iter().enumerate().map(profile).collect()
 }

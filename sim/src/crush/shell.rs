@@ -54,6 +54,13 @@ impl Shell {
             && self.cells.iter().all(Cell::is_valid)
     }
 
+    pub(crate) fn cell_nearest(&self, point: Vec3) -> usize {
+        let distance_m = |&cell: &usize| (self.cells[cell].bounds.nearest(point) - point).length();
+        (0..self.cells.len())
+            .min_by_key(distance_m)
+            .unwrap_or_default()
+    }
+
     /// Moves the cells to follow the lattice.
     pub(crate) fn refit(&mut self, profile: &Profile) {
         for (cell, rest) in self.cells.iter_mut().zip(&profile.cells) {

@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Checker, Checkpoint};
+use super::{
+    Hazard, MAX_HAZARDS, MAX_PROP_KINDS, MAX_PROPS, MAX_STRUCTURES, Prop, PropKind, Structure,
+};
 use crate::math::{Fx, Quat, Vec3};
 use crate::{DataError, Service};
 
 pub const MAX_SOLIDS: usize = 2048;
-pub const MAX_PROPS: usize = 4096;
+
 pub const MAX_TERRAIN_POINTS_ALONG: u16 = 513;
 /// Terrain heights are whole numbers of these parts of a metre.
 pub const HEIGHT_STEPS_PER_METRE: i32 = 4096;
@@ -20,7 +23,11 @@ pub struct ArenaDefinition {
     pub surfaces: Vec<Surface>,
     pub terrain: Terrain,
     pub solids: Vec<Solid>,
+    pub prop_kinds: Vec<PropKind>,
     pub props: Vec<Prop>,
+    /// In the order of their nodes among the props.
+    pub structures: Vec<Structure>,
+    pub hazards: Vec<Hazard>,
     pub spawns: Vec<Spawn>,
     pub bays: Vec<Bay>,
     /// A race course in driving order, from the start line; or none.
@@ -61,21 +68,6 @@ pub struct Solid {
     pub surface: u8,
 }
 
-/// A loose box.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Prop {
-    pub centre: Vec3,
-    pub rotation: Quat,
-    pub size: Vec3,
-    pub mass: Fx,
-    pub friction: Fx,
-    pub velocity: Vec3,
-    /// Degrees a second about the world's axes.
-    pub spin: Vec3,
-    /// Whether it starts at rest, and so asleep.
-    pub resting: bool,
-}
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Spawn {
     pub at: [Fx; 2],
@@ -102,9 +94,7 @@ impl ArenaDefinition {
             check.surface(solid.surface, self.surfaces.len())?;
             solid.check(check)
         })?;
-        check.each("prop", &self.props, 0..=MAX_PROPS, |check, prop| {
-            prop.check(check)
-        })?;
+        self.check_props(check)?;
         check.each("spawn", &self.spawns, 1..=256, |check, spawn| {
             check.place(spawn.at)?;
             check.angle("heading", spawn.heading)
@@ -113,6 +103,37 @@ impl ArenaDefinition {
         check.each("bay", &self.bays, 0..=16, |check, bay| {
             check.place(bay.at)?;
             check.number("radius", bay.radius, "1", "20")
+        })
+    }
+
+    fn check_props(&self, check: &Checker) -> Checked {
+        let kinds = &self.prop_kinds;
+        check.each("prop_kind", kinds, 0..=MAX_PROP_KINDS, |check, kind| {
+            kind.check(check)
+        })?;
+        check.each("prop", &self.props, 0..=MAX_PROPS, |check, prop| {
+            check.require(
+                "kind",
+                usize::from(prop.kind) < kinds.len(),
+                "names no kind",
+            )?;
+            prop.check(check)
+        })?;
+        let mut free = 0;
+        check.each(
+            "structure",
+            &self.structures,
+            0..=MAX_STRUCTURES,
+            |check, structure| {
+                let nodes = structure.nodes();
+                let is_its_own = std::mem::replace(&mut free, nodes.end) <= nodes.start
+                    && nodes.end <= self.props.len();
+                check.require("node", is_its_own, "names props that are missing or taken")?;
+                structure.check(check)
+            },
+        )?;
+        check.each("hazard", &self.hazards, 0..=MAX_HAZARDS, |check, hazard| {
+            hazard.check(check)
         })
     }
 }
@@ -128,7 +149,7 @@ impl Checker {
         self.number(name, degrees, "-360", "360")
     }
 
-    fn pose(&self, centre: Vec3, rotation: Quat) -> Checked {
+    pub(super) fn pose(&self, centre: Vec3, rotation: Quat) -> Checked {
         self.vector("at", centre, "-6000", "6000")?;
         self.require("heading", rotation.is_unit(), "is no rotation")
     }
@@ -188,16 +209,5 @@ impl Solid {
             "2000",
         )?;
         check.pose(self.centre, self.rotation)
-    }
-}
-
-impl Prop {
-    pub fn check(&self, check: &Checker) -> Checked {
-        check.vector("size", self.size, "0.1", "10")?;
-        check.pose(self.centre, self.rotation)?;
-        check.number("mass", self.mass, "1", "40000")?;
-        check.number("friction", self.friction, "0", "1.5")?;
-        check.vector("velocity", self.velocity, "-80", "80")?;
-        check.vector("spin", self.spin, "-1500", "1500")
     }
 }

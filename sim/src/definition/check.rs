@@ -108,9 +108,13 @@ impl Checker {
     }
 
     pub(crate) fn name(&self, name: &str) -> Checked {
+        self.text("name", name)
+    }
+
+    pub(crate) fn text(&self, field: &str, name: &str) -> Checked {
         let problem = format_args!("must be 1 to {} plain characters", crate::MAX_NAME_CHARS);
         self.require(
-            "name",
+            field,
             !name.is_empty() && crate::clean_name(name) == name,
             problem,
         )

@@ -7,12 +7,16 @@
 mod arena;
 mod check;
 mod checkpoint;
+mod hazard;
+mod prop;
 mod vehicle;
 mod vehicle_limits;
 
 pub use arena::*;
 pub use check::Checker;
 pub use checkpoint::Checkpoint;
+pub use hazard::*;
+pub use prop::*;
 pub use vehicle::*;
 
 pub use crate::math::{Bounds, Curve, Fx, Quat, Vec3};

@@ -79,7 +79,7 @@ impl Hull {
         usize::from(self.cells[0]) * usize::from(self.cells[1])
     }
 
-    fn check(&self, check: &Checker) -> Checked {
+    pub(super) fn check(&self, check: &Checker) -> Checked {
         check.bounds(&self.bounds, "0.3")?;
         check.whole("cells", self.cells[0].into(), 1, 2)?;
         check.whole("cells", self.cells[1].into(), 1, 8)
@@ -130,7 +130,7 @@ impl Engine {
 }
 
 impl Crush {
-    fn check(&self, check: &Checker) -> Checked {
+    pub(super) fn check(&self, check: &Checker) -> Checked {
         self.check_resolution(check)?;
         check.number("min_delta_v", self.min_delta_v, "0.5", "5")?;
         check.number("dent_per_mps", self.dent_per_mps, "0.015", "0.1")?;

@@ -278,6 +278,16 @@ impl Reach {
         })
     }
 
+    pub(super) fn longest_axis(&self) -> usize {
+        (0..3)
+            .max_by_key(|&axis| self.max[axis] - self.min[axis])
+            .unwrap_or_default()
+    }
+
+    pub(super) fn middle(&self, axis: usize) -> i32 {
+        self.min[axis].midpoint(self.max[axis])
+    }
+
     #[inline]
     pub(crate) fn joined(self, other: Self) -> Self {
         Self {

@@ -8,6 +8,7 @@
 mod bounds;
 mod curve;
 mod random;
+mod reach_tree;
 mod rotation;
 mod scalar;
 mod vector;
@@ -16,6 +17,7 @@ pub use bounds::Bounds;
 pub(crate) use bounds::{Face, Faces, Reach};
 pub use curve::Curve;
 pub(crate) use random::Random;
+pub(crate) use reach_tree::ReachTree;
 pub(crate) use rotation::Mat3;
 pub use rotation::Quat;
 pub use scalar::Fx;

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Body;
+use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use crate::math::Reach;
 use crate::shared::{Digest, Shared, combine};
 use crate::{BodyId, encoding};
@@ -118,10 +119,26 @@ impl Bodies {
         }
     }
 
+    /// Wakes a body and changes its motion, within the caps on speed.
+    pub(crate) fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) {
+        let mut body = *self.get(id);
+        body.wake();
+        change(&mut body);
+        (body.velocity, body.spin) = (
+            body.velocity.capped(TOP_SPEED_MPS),
+            body.spin.capped(TOP_SPIN_RADPS),
+        );
+        self.set(id, body);
+    }
+
     /// Wakes whatever may rest on a body that is about to vanish or change shape.
     pub(crate) fn wake_around(&mut self, id: BodyId) {
+        self.wake_in(self.reach(id));
+    }
+
+    pub(crate) fn wake_in(&mut self, reach: Reach) {
         let mut neighbours = Vec::new();
-        self.search(self.reach(id), &mut neighbours);
+        self.search(reach, &mut neighbours);
         neighbours
             .into_iter()
             .for_each(|neighbour| self.wake(neighbour));
@@ -161,6 +178,20 @@ impl Bodies {
             let slots = (page * PAGE_SIZE..).zip(&self.pages[page].0);
             slots.filter_map(|(index, slot)| Some((BodyId(index as u16), slot.as_ref()?)))
         })
+    }
+
+    /// Whether a list names each body of some sort once, and no other.
+    pub(crate) fn are_listed(
+        &self,
+        list: &[BodyId],
+        is_of_the_sort: impl Fn(&Body) -> bool,
+    ) -> bool {
+        let mut listed = list.to_vec();
+        listed.sort_unstable();
+        self.iter()
+            .filter(|(_, body)| is_of_the_sort(body))
+            .map(|(id, _)| id)
+            .eq(listed)
     }
 
     pub(crate) fn is_valid(&self) -> bool {

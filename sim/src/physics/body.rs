@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::sleep::Drowse;
 use super::{NEAR_M, TICK_HZ};
 use crate::math::{Bounds, Fx, Mat3, Quat, Reach, Vec3, fx, ratio, sqrt};
-use crate::{CarId, ModelId, Piece, SeatId};
+use crate::{CarId, ModelId, Piece, PropId, SeatId};
 
 /// With these caps, no product in the solver comes near overflow.
 pub(super) const TOP_SPEED_MPS: Fx = fx!(110);
@@ -15,7 +15,14 @@ const FURTHEST_M: Fx = fx!(500000);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum BodyKind {
     Car(CarId),
-    Prop(u16),
+    Prop(PropId),
+    Rubble {
+        prop: PropId,
+        piece: u8,
+        since_tick: u32,
+    },
+    /// Never in the state: it is made afresh for each tick.
+    Hazard,
     Debris {
         from: CarId,
         seat: SeatId,
@@ -41,6 +48,13 @@ pub(crate) struct Body {
     pub(crate) friction: Fx,
     pub(crate) asleep: bool,
     pub(crate) drowse: Drowse,
+}
+
+/// A new piece passes through what it came off for this long, to get clear of it.
+const CLEARING_TICKS: u32 = 40;
+
+fn is_fresh(since_tick: u32, tick: u32) -> bool {
+    tick.wrapping_sub(since_tick) < CLEARING_TICKS
 }
 
 /// The inertia of a solid box about its own axes.
@@ -94,6 +108,49 @@ impl Body {
         }
     }
 
+    pub(crate) fn prop(&self) -> Option<PropId> {
+        match self.kind {
+            BodyKind::Prop(prop) => Some(prop),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn came_off(&self, other: &Body) -> bool {
+        matches!(self.kind, BodyKind::Debris { from, .. } if other.car() == Some(from))
+    }
+
+    /// Whether this is a piece that is still getting clear of `other`.
+    pub(crate) fn is_clearing(&self, other: &Body, tick: u32) -> bool {
+        match self.kind {
+            BodyKind::Debris { since_tick, .. } => {
+                self.came_off(other) && is_fresh(since_tick, tick)
+            }
+            _ => other.prop().is_some_and(|prop| self.is_leaving(prop, tick)),
+        }
+    }
+
+    /// Whether this is a piece that is still getting clear of a prop.
+    pub(crate) fn is_leaving(&self, from: PropId, tick: u32) -> bool {
+        matches!(self.kind, BodyKind::Rubble { prop, since_tick, .. } if prop == from && is_fresh(since_tick, tick))
+    }
+
+    /// The change of a point's speed that a unit impulse there makes, along the impulse.
+    pub(crate) fn inverse_mass_at(&self, point: Vec3, direction: Vec3) -> Fx {
+        let arm = self
+            .rotation
+            .basis()
+            .to_local((point - self.position).cross(direction));
+        self.inverse_mass + arm.scaled(arm).dot(self.inverse_inertia)
+    }
+
+    /// Applies an impulse at a point in the world.
+    pub(crate) fn push(&mut self, point: Vec3, impulse: Vec3) {
+        let basis = self.rotation.basis();
+        let torque = basis.to_local((point - self.position).cross(impulse));
+        self.velocity += impulse * self.inverse_mass;
+        self.spin += basis.to_world(torque.scaled(self.inverse_inertia));
+    }
+
     pub(crate) fn wake(&mut self) {
         (self.asleep, self.drowse) = (false, Drowse::default());
     }
@@ -110,7 +167,7 @@ impl Body {
     }
 
     /// Everywhere that it may get to in the next tick.
-    pub(super) fn reach(&self) -> Reach {
+    pub(crate) fn reach(&self) -> Reach {
         let now = self.outline.placed(self.position, &self.rotation.basis());
         let swept = now.joined(&now.shifted(self.velocity / TICK_HZ));
         // A hit can turn some of its speed aside within the tick.

@@ -22,6 +22,11 @@ pub(crate) const GRAVITY_MPS2: Fx = fx!(9.81);
 /// Ticks in a second, as a factor or a divisor.
 pub(crate) const TICK_HZ: i64 = crate::TICKS_PER_SECOND as i64;
 
+/// The nearest whole number of ticks to a time that has been checked against its limits.
+pub(crate) fn ticks_in(seconds: Fx) -> u32 {
+    (seconds * TICK_HZ).round().to_num()
+}
+
 /// A crash at 56 km/h then lasts 14 substeps, enough to follow the force as it grows.
 const SUBSTEPS: i64 = 4;
 const SUBSTEP_HZ: i64 = TICK_HZ * SUBSTEPS;

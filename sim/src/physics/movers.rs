@@ -5,10 +5,11 @@ use super::{Bodies, Body};
 use crate::BodyId;
 use crate::math::{Fx, Mat3, Vec3};
 
-/// An awake body, as it was at the start of the tick.
+/// An awake body or a hazard, as it was at the start of the tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Mover {
-    pub(crate) id: BodyId,
+    /// A hazard has none.
+    pub(crate) id: Option<BodyId>,
     pub(crate) body: Body,
     pub(crate) basis: Mat3,
     pub(crate) swing_mps: Fx,
@@ -37,7 +38,9 @@ pub(crate) struct Ends {
 
 #[derive(Default)]
 pub(crate) struct Movers {
+    /// Hazards come first, so that hazard N is mover N.
     list: Vec<Mover>,
+    pub(super) hazards: usize,
     pub(super) motions: Vec<Motion>,
     index_by_body: Vec<Option<u16>>,
     /// By island: whether any of it is still moving.
@@ -45,12 +48,14 @@ pub(crate) struct Movers {
 }
 
 impl Movers {
-    pub(crate) fn begin(&mut self, bodies: &Bodies) {
-        for mover in self.list.drain(..) {
-            self.index_by_body[usize::from(mover.id.0)] = None;
+    pub(crate) fn begin(&mut self, bodies: &Bodies, hazards: impl Iterator<Item = Body>) {
+        for id in self.list.drain(..).filter_map(|mover| mover.id) {
+            self.index_by_body[usize::from(id.0)] = None;
         }
         self.motions.clear();
         self.index_by_body.resize(bodies.capacity(), None);
+        hazards.for_each(|hazard| self.push(None, hazard));
+        self.hazards = self.list.len();
         for id in bodies.awake() {
             self.wake(bodies, id);
         }
@@ -77,33 +82,29 @@ impl Movers {
             if body.asleep {
                 body.wake();
             }
-            let (
-                basis,
-                Body {
-                    velocity,
-                    spin,
-                    inverse_mass,
-                    ..
-                },
-            ) = (body.rotation.basis(), body);
-            let inverse_inertia = basis.tensor(body.inverse_inertia);
-            self.list.push(Mover {
-                id,
-                body,
-                basis,
-                swing_mps: body.swing_mps(),
-                inverse_inertia,
-                island: index,
-            });
-            self.motions.push(Motion {
-                velocity,
-                spin,
-                inverse_mass,
-                ..Motion::default()
-            });
+            self.push(Some(id), body);
             self.index_by_body[usize::from(id.0)] = Some(index as u16);
             index
         })
+    }
+
+    #[inline]
+    fn push(&mut self, id: Option<BodyId>, body: Body) {
+        let basis = body.rotation.basis();
+        self.list.push(Mover {
+            id,
+            body,
+            basis,
+            swing_mps: body.swing_mps(),
+            inverse_inertia: basis.tensor(body.inverse_inertia),
+            island: self.list.len(),
+        });
+        self.motions.push(Motion {
+            velocity: body.velocity,
+            spin: body.spin,
+            inverse_mass: body.inverse_mass,
+            ..Motion::default()
+        });
     }
 
     /// A mover's velocity as the solver has it now.
@@ -117,7 +118,7 @@ impl Movers {
 
     /// Has two movers sleep together or not at all.
     pub(crate) fn link(&mut self, ends: Ends) {
-        if let Some(b) = ends.b {
+        if let Some(b) = ends.b.filter(|&b| b >= self.hazards) {
             let (a, b) = (self.island_of(ends.a), self.island_of(b));
             self.list[a.max(b)].island = a.min(b);
         }
@@ -134,7 +135,7 @@ impl Movers {
     pub(crate) fn finish(&mut self, bodies: &mut Bodies) {
         self.restless.clear();
         self.restless.resize(self.list.len(), false);
-        for index in 0..self.list.len() {
+        for index in self.hazards..self.list.len() {
             self.list[index].island = self.list[self.list[index].island].island;
             let (mover, motion) = (&mut self.list[index], &self.motions[index]);
             // The shift shows a push out of overlap, which leaves no velocity behind.
@@ -150,6 +151,7 @@ impl Movers {
             self.restless[mover.island] |= !mover.body.drowse.is_enough();
         }
         for (mover, motion) in self.list.iter().zip(&self.motions) {
+            let Some(id) = mover.id else { continue };
             let mut body = Body {
                 velocity: motion.velocity.capped(TOP_SPEED_MPS),
                 spin: motion.spin.capped(TOP_SPIN_RADPS),
@@ -159,7 +161,7 @@ impl Movers {
             if !self.restless[mover.island] {
                 (body.velocity, body.spin, body.asleep) = (Vec3::ZERO, Vec3::ZERO, true);
             }
-            bodies.set(mover.id, body);
+            bodies.set(id, body);
         }
     }
 }

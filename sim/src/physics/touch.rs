@@ -3,14 +3,17 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-use crate::BodyId;
 use crate::math::{Fx, Vec3, fx};
+use crate::{BodyId, PropId};
 
 /// What a body touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Other {
     Ground,
     Solid(u16),
+    /// A rooted prop.
+    Prop(PropId),
+    Hazard(u8),
     Body(BodyId),
 }
 

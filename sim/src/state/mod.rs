@@ -1,13 +1,17 @@
 //! The whole of a match at one tick.
 
+mod clearance;
+mod crushable;
 mod validate;
 
+pub(crate) use crushable::Crushable;
 use serde::{Deserialize, Serialize};
 
-use crate::crush::{Shell, Skin};
+use crate::crush::Shell;
 use crate::event::Happening;
-use crate::math::{Fx, Mat3, RADIANS_PER_DEGREE, Random};
-use crate::physics::{Bodies, Body, BodyKind, Collider, Touches};
+use crate::math::Random;
+use crate::physics::{Bodies, Body, Touches};
+use crate::props::Props;
 use crate::roster::Seat;
 use crate::shared::{Digest, Shared, combine};
 use crate::slots::Slots;
@@ -37,6 +41,7 @@ pub(crate) struct World {
     pub(crate) bodies: Bodies,
     /// What has come off cars, oldest first.
     pub(crate) debris: Vec<BodyId>,
+    pub(crate) props: Props,
     pub(crate) touches: Touches,
     /// Sorted by pair.
     pub(crate) crashes: Vec<Crash>,
@@ -52,16 +57,7 @@ impl State {
     /// Tick 0 of a match, with the arena's props and no seats.
     pub fn new(content: &Content, setup: &Setup) -> Self {
         let mut world = World::empty(setup);
-        for (index, prop) in (0..).zip(&content.arena().data().definition.props) {
-            world.bodies.add(Body {
-                position: prop.centre,
-                rotation: prop.rotation,
-                velocity: prop.velocity,
-                spin: prop.spin * RADIANS_PER_DEGREE,
-                asleep: prop.resting,
-                ..Body::solid_box(BodyKind::Prop(index), prop.mass, prop.size, prop.friction)
-            });
-        }
+        world.start_props(content.arena().data());
         Self(world)
     }
 
@@ -101,6 +97,7 @@ impl State {
             shells,
             bodies,
             debris,
+            props,
             touches,
             crashes,
             events: _,
@@ -122,6 +119,7 @@ impl State {
                 "bodies",
                 combine([bodies.digest(), encoding::digest(debris)]),
             ),
+            ("props", props.digest()),
             ("contacts", encoding::digest(&(touches, crashes))),
         ]
         .into_iter()
@@ -161,6 +159,7 @@ impl Clone for State {
             shells,
             bodies,
             debris,
+            props,
             touches,
             crashes,
             events,
@@ -174,6 +173,7 @@ impl Clone for State {
         copy.shells.clone_from(shells);
         copy.bodies.clone_from(bodies);
         copy.debris.clone_from(debris);
+        copy.props.clone_from(props);
         copy.touches.clone_from(touches);
         copy.crashes.clone_from(crashes);
         copy.events.clone_from(events);
@@ -192,6 +192,7 @@ impl World {
             shells: Slots::new(),
             bodies: Bodies::default(),
             debris: Vec::new(),
+            props: Props::default(),
             touches: Touches::default(),
             crashes: Vec::new(),
             events: Vec::new(),
@@ -201,27 +202,5 @@ impl World {
 
     pub(crate) fn body_of(&self, car: CarId) -> &Body {
         self.bodies.get(self.cars[car].body)
-    }
-
-    pub(crate) fn skin<'a>(&'a self, content: &'a Content, car: CarId) -> Skin<'a> {
-        Skin {
-            shell: &self.shells[car],
-            profile: &content.model(self.cars[car].model).profile,
-        }
-    }
-
-    pub(crate) fn collider<'a>(
-        &'a self,
-        content: &'a Content,
-        body: &Body,
-        basis: Mat3,
-        swing_mps: Fx,
-    ) -> Collider<'a> {
-        Collider::of_body(
-            body,
-            basis,
-            swing_mps,
-            body.car().map(|car| self.skin(content, car)),
-        )
     }
 }

@@ -3,6 +3,7 @@
 use super::World;
 use crate::definition::Checker;
 use crate::physics::{Body, BodyKind, MAX_BODIES};
+use crate::props::Place;
 use crate::vehicle::{Car, MAX_DEBRIS};
 use crate::{BodyId, CarId, Content, DataError, MAX_SEATS, Piece, clean_name};
 
@@ -40,7 +41,12 @@ impl World {
                     && seat.mind.is_valid()
             }),
         )?;
-        require("debris", self.has_valid_debris())?;
+        let is_debris = |body: &Body| matches!(body.kind, BodyKind::Debris { .. });
+        require(
+            "debris",
+            self.debris.len() <= MAX_DEBRIS && self.bodies.are_listed(&self.debris, is_debris),
+        )?;
+        require("props", self.has_valid_props(content.arena().data()))?;
         require("touches", self.touches.is_valid())?;
         let crashes = &self.crashes;
         require(
@@ -52,9 +58,12 @@ impl World {
     fn is_valid_body(&self, content: &Content, id: BodyId, body: &Body) -> bool {
         match body.kind {
             BodyKind::Car(car) => self.cars.get(car).is_some_and(|car| car.body == id),
-            BodyKind::Prop(index) => {
-                usize::from(index) < content.arena().data().definition.props.len()
+            BodyKind::Prop(prop) => self.props.place(prop) == Place::Body(id),
+            BodyKind::Rubble { prop, piece, .. } => {
+                let arena = content.arena().data();
+                arena.has_prop(prop) && usize::from(piece) < arena.kind_of(prop).piece.len()
             }
+            BodyKind::Hazard => false,
             BodyKind::Debris { model, piece, .. } => {
                 content.find_model(model).is_some_and(|model| match piece {
                     Piece::Part(part) => usize::from(part) < model.definition.parts.len(),
@@ -103,15 +112,5 @@ impl World {
             && car
                 .trailer
                 .is_none_or(|trailer| is_hitched_both_ways(id, trailer))
-    }
-
-    fn has_valid_debris(&self) -> bool {
-        let debris = self
-            .bodies
-            .iter()
-            .filter(|(_, body)| matches!(body.kind, BodyKind::Debris { .. }));
-        let mut listed = self.debris.clone();
-        listed.sort_unstable();
-        listed.len() <= MAX_DEBRIS && debris.map(|(id, _)| id).eq(listed)
     }
 }

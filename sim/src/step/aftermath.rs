@@ -2,20 +2,16 @@
 
 use super::crash::{Party, parties};
 use super::{Crash, Pair, Scratch};
-use crate::Content;
 use crate::crush::{Blow, Mark};
-use crate::event::{EventKind, Happening, Obstacle};
+use crate::event::{EventKind, HIT_GAP_TICKS, Happening, LEAST_IMPACT_MPS, Obstacle};
 use crate::math::{Fx, Vec3, fx, lerp, ramp, ratio};
-use crate::physics::{Contact, Manifold, ManifoldPoint, Other, TICK_HZ};
+use crate::physics::{BodyKind, Contact, Manifold, ManifoldPoint, Other, TICK_HZ};
 use crate::rules::Blame;
 use crate::state::World;
-use crate::vehicle::{Dent, RecentHit, Scrape};
+use crate::vehicle::{RecentHit, Scrape};
+use crate::{CarId, Content};
 
-/// A slower meeting is no impact.
-const LEAST_IMPACT_MPS: Fx = fx!(1.2);
-
-/// Contact is a new hit only after a gap in time or in place.
-const HIT_GAP_TICKS: u32 = 15;
+/// Contact this far from the last is a new hit, however soon it comes.
 const HIT_GAP_M: Fx = fx!(2.5);
 
 /// What the same crash energy costs a car that only rams, and one that is only rammed.
@@ -68,7 +64,7 @@ impl Scratch {
         world.crashes.sort_unstable_by_key(|crash| crash.pair);
     }
 
-    fn contacts_of(&self, pair: &Pair) -> impl Iterator<Item = (&Manifold, &Contact)> {
+    pub(super) fn contacts_of(&self, pair: &Pair) -> impl Iterator<Item = (&Manifold, &Contact)> {
         self.manifolds[pair.manifolds.clone()]
             .iter()
             .zip(&self.solver.contacts[pair.manifolds.clone()])
@@ -97,9 +93,16 @@ impl Outcome<'_> {
         if let Some(crash) = self.pair.crash.filter(Crash::is_crumpling) {
             let dents_m = self
                 .parties
-                .map(|party| party.map_or(Fx::ZERO, |party| self.dent(world, &party)));
-            self.hurt(world, &crash, dents_m);
+                .map(|party| party.map_or(Fx::ZERO, |party| self.dent(content, world, &party)));
+            self.hurt(content, world, &crash, dents_m);
         }
+    }
+
+    fn cars(&self) -> impl Iterator<Item = (&Party<'_>, CarId)> {
+        self.parties
+            .iter()
+            .flatten()
+            .filter_map(|party| Some((party, party.car()?)))
     }
 
     fn loaded(&self) -> impl Iterator<Item = Loaded<'_>> {
@@ -131,7 +134,7 @@ impl Outcome<'_> {
     /// Announces an impact, unless this contact goes on from an earlier one.
     fn count_hit(&self, world: &mut World) {
         let fastest = self.loaded().max_by_key(|loaded| loaded.point.closing_mps);
-        let (Some(party), Some(fastest)) = (self.parties.iter().flatten().next(), fastest) else {
+        let (Some((party, car)), Some(fastest)) = (self.cars().next(), fastest) else {
             return;
         };
         let key = self.pair.key;
@@ -151,7 +154,7 @@ impl Outcome<'_> {
                 .to_local(position - party.mover.body.position),
             tick: world.tick,
         };
-        let hits = &mut world.cars[party.car].hits;
+        let hits = &mut world.cars[car].hits;
         hits.retain(|old| hit.tick.wrapping_sub(old.tick) <= HIT_GAP_TICKS);
         if let Some(same) = hits
             .iter_mut()
@@ -165,23 +168,22 @@ impl Outcome<'_> {
         }
         hits.push(hit);
         if fastest.point.closing_mps > LEAST_IMPACT_MPS {
-            let other = match (self.parties[1 - party.end], other) {
-                (Some(second), _) => Obstacle::Car(second.car),
-                (None, Other::Ground) => Obstacle::Ground,
-                (None, Other::Solid(_)) => Obstacle::Scenery,
-                (None, Other::Body(_)) => Obstacle::Loose,
+            let ends = [Some(self.pair.ends.a), self.pair.ends.b];
+            let body = ends[1 - party.end].map(|mover| self.scratch.movers.get(mover).body.kind);
+            let other = match (other, body) {
+                (_, Some(BodyKind::Car(second))) => Obstacle::Car(second),
+                (Other::Prop(prop), _) | (_, Some(BodyKind::Prop(prop))) => Obstacle::Prop(prop),
+                (Other::Ground, _) => Obstacle::Ground,
+                (Other::Solid(_), _) => Obstacle::Scenery,
+                (Other::Hazard(hazard), _) => Obstacle::Hazard(hazard),
+                (Other::Body(_), _) => Obstacle::Loose,
             };
             let recoil = self
-                .parties
-                .iter()
-                .flatten()
-                .map(|party| party.recoil)
+                .cars()
+                .map(|(party, _)| party.recoil)
                 .fold(Fx::ZERO, Fx::max);
             world.events.push(Happening {
-                kind: EventKind::Impact {
-                    car: party.car,
-                    other,
-                },
+                kind: EventKind::Impact { car, other },
                 position,
                 normal: if party.end == 0 {
                     -fastest.manifold.normal
@@ -193,7 +195,7 @@ impl Outcome<'_> {
         }
     }
 
-    /// Strips paint wherever a car slides under load.
+    /// Strips paint wherever metal slides under load.
     fn scrape(&self, content: &Content, world: &mut World, party: &Party<'_>) {
         let (movers, ends) = (&self.scratch.movers, self.pair.ends);
         for Loaded {
@@ -214,20 +216,21 @@ impl Outcome<'_> {
                 speed_mps: sliding.length(),
                 force_n: impulse * TICK_HZ,
             };
-            let loudest = &mut world.cars[party.car].scrape;
-            if loudest.is_none_or(|other| other.force_n < scrape.force_n) {
+            if let Some(loudest) = party.car().map(|car| &mut world.cars[car].scrape)
+                && loudest.is_none_or(|other| other.force_n < scrape.force_n)
+            {
                 *loudest = Some(scrape);
             }
             let pressure = ramp(scrape.force_n, STRIPPING_N / 10, STRIPPING_N);
-            if party.model.definition.switches.dents && pressure > Fx::ZERO {
+            if party.profile.dents && pressure > Fx::ZERO {
                 let (at, outward) = party.locate(manifold, point);
                 let rest = world
-                    .skin(content, party.car)
+                    .skin_of(party.owner, party.profile)
                     .point(manifold.cells[party.end].into(), at, outward)
                     .rest;
                 let amount = pressure * scrape.speed_mps / (STRIPPING_M * TICK_HZ);
-                world.shells[party.car].edit().lattice.scuff(
-                    &party.model.profile.grid,
+                world.shell_mut(content, party.owner).lattice.scuff(
+                    &party.profile.grid,
                     rest,
                     amount,
                 );
@@ -235,9 +238,9 @@ impl Outcome<'_> {
         }
     }
 
-    /// Presses what a car yielded into its lattice, and gives the sum of it over all points.
-    fn dent(&self, world: &mut World, party: &Party<'_>) -> Fx {
-        let (profile, mut sum_m) = (&party.model.profile, Fx::ZERO);
+    /// Presses what a body yielded into its lattice, and gives the sum of it over all points.
+    fn dent(&self, content: &Content, world: &mut World, party: &Party<'_>) -> Fx {
+        let (profile, mut sum_m) = (party.profile, Fx::ZERO);
         for (manifold, contact) in self.scratch.contacts_of(self.pair) {
             let metals = || {
                 let crumples = contact
@@ -260,60 +263,54 @@ impl Outcome<'_> {
                     outward,
                     marks: metals().map(mark).collect(),
                 };
-                world.shells[party.car].edit().lattice.press(profile, &blow);
-                let dent = &mut world.cars[party.car].dent;
-                let first_tick = dent.map_or(world.tick, |dent| dent.first_tick);
-                *dent = Some(Dent {
-                    point,
-                    direction: -outward,
-                    first_tick,
-                    last_tick: world.tick,
-                });
+                world
+                    .shell_mut(content, party.owner)
+                    .lattice
+                    .press(profile, &blow);
+                world.note_dent(party.owner, point, outward);
                 sum_m += dented_m;
             }
         }
         if sum_m > Fx::ZERO {
-            world.shells[party.car].edit().refit(profile);
+            world.shell_mut(content, party.owner).refit(profile);
         }
         sum_m
     }
 
     /// Shares the energy that the crash took in this tick among its cars, by how much each one yielded.
-    fn hurt(&self, world: &mut World, crash: &Crash, dents_m: [Fx; 2]) {
+    fn hurt(&self, content: &Content, world: &mut World, crash: &Crash, dents_m: [Fx; 2]) {
         let work = |loaded: Loaded<'_>| {
             loaded.impulse / 1000 * (loaded.point.closing_mps + loaded.closing_mps) / 2
         };
         let energy_kj = self.loaded().map(work).sum::<Fx>().max(Fx::ZERO);
-        let (dented_m, cars) = (
+        let (dented_m, parties) = (
             dents_m[0] + dents_m[1],
             self.parties.iter().flatten().count() as i64,
         );
-        for party in self.parties.iter().flatten() {
+        for (party, car) in self.cars() {
             let taken = if dented_m > Fx::ZERO {
                 dents_m[party.end] / dented_m
             } else {
-                Fx::ONE / cars
+                Fx::ONE / parties
             };
             let own_share = if party.end == 0 {
                 crash.first_share
             } else {
                 Fx::ONE - crash.first_share
             };
-            let blame = self.parties[1 - party.end].map(|other| Blame {
-                car: other.car,
-                share: Fx::ONE - own_share,
-            });
+            let blame = self.parties[1 - party.end]
+                .and_then(|other| other.car())
+                .map(|other| Blame {
+                    car: other,
+                    share: Fx::ONE - own_share,
+                });
             let cost = match (blame, self.pair.key.other) {
                 (Some(_), _) => lerp(VICTIM_COST, ATTACKER_COST, own_share),
                 (None, Other::Ground) => GROUND_COST,
                 (None, _) => Fx::ONE,
             };
-            let body = party.model.definition.body;
-            world.hurt(
-                party.car,
-                ratio(energy_kj * taken * cost, body.mass / 1000 * body.toughness),
-                blame,
-            );
+            let model = content.model(world.cars[car].model);
+            world.hurt(car, model.health_cost(energy_kj * taken * cost), blame);
         }
     }
 }

@@ -6,11 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Pair, Scratch};
-use crate::content::Model;
-use crate::crush::{Crumple, Metal};
+use crate::crush::{Crumple, Metal, Profile};
 use crate::math::{Fx, Vec3, fx, ratio};
 use crate::physics::{GRAVITY_MPS2, Manifold, ManifoldPoint, Mover, PairKey, TICK_HZ};
-use crate::state::World;
+use crate::state::{Crushable, World};
 use crate::{CarId, Content};
 
 /// Rebound is this share of the impact speed, up to what the metal's give can store.
@@ -24,7 +23,7 @@ const STRAINING_TICKS: u8 = 4;
 /// It crumples on for this long after its metal last gave way, to let it rebound.
 const CALM_TICKS: u8 = 1;
 
-/// What a pair with a car in it remembers from tick to tick.
+/// What a pair with a lattice in it remembers from tick to tick.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Crash {
     pub(super) pair: PairKey,
@@ -40,19 +39,23 @@ enum Phase {
     Crumpling { calm_ticks: u8 },
 }
 
-/// A car at one end of a pair.
+/// A car, or a prop that dents, at one end of a pair.
 #[derive(Clone, Copy)]
 pub(super) struct Party<'a> {
     pub(super) end: usize,
-    pub(super) car: CarId,
-    pub(super) model: &'a Model,
+    pub(super) owner: Crushable,
+    pub(super) profile: &'a Profile,
     pub(super) mover: &'a Mover,
     /// Its change of speed over the closing speed.
     pub(super) recoil: Fx,
 }
 
 impl Party<'_> {
-    /// A contact point on this car, and the direction out of it, in body space.
+    pub(super) fn car(&self) -> Option<CarId> {
+        self.mover.body.car()
+    }
+
+    /// A contact point on it, and the direction out of it, in body space.
     pub(super) fn locate(&self, manifold: &Manifold, point: &ManifoldPoint) -> (Vec3, Vec3) {
         let (at, outward) = if self.end == 0 {
             (point.on_a, -manifold.normal)
@@ -83,12 +86,12 @@ impl Crash {
         impulse: Fx,
         is_yielding: bool,
     ) -> Option<Self> {
-        let lightest_kg = parties
+        let lightest = parties
             .iter()
             .flatten()
-            .map(|party| party.model.mass_kg())
-            .min()?;
-        let is_straining = impulse > lightest_kg * GRAVITY_MPS2 * STRAINING_WEIGHTS / TICK_HZ;
+            .map(|party| party.mover.body.inverse_mass)
+            .max()?;
+        let is_straining = impulse * lightest > GRAVITY_MPS2 * STRAINING_WEIGHTS / TICK_HZ;
         let slow = Self {
             pair: pair.key,
             phase: Phase::Straining { ticks: 0 },
@@ -114,7 +117,7 @@ impl Crash {
 impl Scratch {
     pub(super) fn crash_of(&self, content: &Content, world: &World, pair: &Pair) -> Option<Crash> {
         let parties = parties(content, world, &self.movers, pair);
-        let is_own_rig = matches!(parties, [Some(a), Some(b)] if is_hitched(world, a.car, b.car));
+        let is_own_rig = matches!(parties.map(|party| party?.car()), [Some(a), Some(b)] if is_hitched(world, a, b));
         let is_own_piece = pair.ends.b.is_some_and(|b| {
             let [a, b] = [pair.ends.a, b].map(|index| &self.movers.get(index).body);
             a.came_off(b) || b.came_off(a)
@@ -142,7 +145,7 @@ impl Scratch {
             parties
                 .iter()
                 .flatten()
-                .map(|party| (party.recoil, party.model.definition.crush.min_delta_v))
+                .map(|party| (party.recoil, party.profile.min_delta_v_mps))
         };
         if thresholds().all(|(recoil, least_mps)| point.closing_mps * recoil <= least_mps) {
             return before;
@@ -166,13 +169,8 @@ impl Scratch {
     pub(super) fn let_crumple(&mut self, content: &Content, world: &World, pair: &Pair) {
         const LEAST_AREA_M2: Fx = fx!(0.002);
         let parties = parties(content, world, &self.movers, pair);
-        let denting = || {
-            parties
-                .iter()
-                .flatten()
-                .filter(|party| party.model.definition.switches.dents)
-        };
-        let give_m: Fx = denting().map(|party| party.model.profile.give_m()).sum();
+        let denting = || parties.iter().flatten().filter(|party| party.profile.dents);
+        let give_m: Fx = denting().map(|party| party.profile.give_m()).sum();
         let manifolds = &self.manifolds[pair.manifolds.clone()];
         let area_of = |manifold: &Manifold| manifold.point_area_m2.max(LEAST_AREA_M2);
         let touching = |manifold: &Manifold| {
@@ -198,7 +196,7 @@ impl Scratch {
                         (party?, (-point.separation_m - give_m).max(Fx::ZERO));
                     let ((at, outward), skin) = (
                         party.locate(manifold, point),
-                        world.skin(content, party.car),
+                        world.skin_of(party.owner, party.profile),
                     );
                     let dragged_in = ratio(
                         skin.profile.smallest_patch_m2(outward),
@@ -233,20 +231,18 @@ pub(super) fn parties<'a>(
 ) -> [Option<Party<'a>>; 2] {
     let ends = [Some(pair.ends.a), pair.ends.b].map(|index| index.map(|index| movers.get(index)));
     [0, 1].map(|end| {
-        let (mover, car) = (ends[end]?, ends[end]?.body.car()?);
+        let mover = ends[end]?;
+        let (owner, profile) = world.crushable(content, &mover.body)?;
         let together: Fx = ends
             .iter()
             .flatten()
             .map(|mover| mover.body.inverse_mass)
             .sum();
-        let (model, recoil) = (
-            content.model(world.cars[car].model),
-            ratio(mover.body.inverse_mass, together),
-        );
+        let recoil = ratio(mover.body.inverse_mass, together);
         Some(Party {
             end,
-            car,
-            model,
+            owner,
+            profile,
             mover,
             recoil,
         })

@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::{AwakeCar, Pair, Scratch};
-use crate::math::Fx;
+use crate::math::{Fx, fx};
 use crate::physics::{
     Body, Collider, Contact, Ends, Hitch, Mover, Other, PairKey, Tyre, collide, collide_with_ground,
 };
@@ -20,9 +20,13 @@ const MAX_SUPPORTS: usize = 24;
 /// The surface of a wreck or a crate: the arena's default row.
 const DEFAULT_SURFACE: u8 = 0;
 
+/// About 60 g: more than any metal of a car can bear, and a centimetre of overlap for a contact.
+const HARDEST_SHOVE_MPS2: Fx = fx!(600);
+
 impl Scratch {
     pub(super) fn gather(&mut self, content: &Content, world: &World) {
-        self.movers.begin(&world.bodies);
+        self.movers
+            .begin(&world.bodies, self.hazards.iter().map(|&(body, _)| body));
         self.solver.clear();
         self.pairs.clear();
         self.manifolds.clear();
@@ -40,20 +44,20 @@ impl Scratch {
     fn gather_for(&mut self, content: &Content, world: &World, index: usize) {
         let (arena, mover) = (content.arena().data(), *self.movers.get(index));
         let Mover {
-            id,
+            id: Some(id),
             ref body,
             basis,
             swing_mps,
             ..
-        } = mover;
+        } = mover
+        else {
+            return;
+        };
         let (own, reach) = (
             world.collider(content, body, basis, swing_mps),
             world.bodies.reach(id),
         );
-        let (alone, key) = (Ends { a: index, b: None }, |other| PairKey {
-            body: id,
-            other,
-        });
+        let key = |other| PairKey { body: id, other };
         let friction_on = |surface: u8| body.friction.min(arena.surface(surface).grip);
         let mut supports = ArrayVec::<Support<'_>, MAX_SUPPORTS>::new();
         let has_wheels = body.car().is_some();
@@ -63,19 +67,60 @@ impl Scratch {
             content,
             world,
             key(Other::Ground),
-            alone,
+            Ends { a: index, b: None },
             friction_on(surface),
         );
-        for (number, solid) in arena.solids_in(reach) {
-            let (collider, key) = (Collider::of_solid(solid), key(Other::Solid(number)));
-            collide(&own, &collider, world.touches.of(key), &mut self.manifolds);
-            self.add_pair(content, world, key, alone, friction_on(solid.surface));
-            if has_wheels && !supports.is_full() {
-                supports.push(Support {
+        let mut meet =
+            |scratch: &mut Self, support: Support<'static>, mover: Option<usize>, friction: Fx| {
+                let key = key(support.what);
+                collide(
+                    &own,
+                    &support.collider,
+                    world.touches.of(key),
+                    &mut scratch.manifolds,
+                );
+                scratch.add_pair(content, world, key, Ends { a: index, b: mover }, friction);
+                if has_wheels && !supports.is_full() {
+                    supports.push(support);
+                }
+            };
+        // Hazards come first, so that whatever one drives a body into has the last word in the solver.
+        for number in 0..self.hazards.len() {
+            if self.hazards[number].1.meets(&reach) {
+                let hazard = self.movers.get(number);
+                let (collider, friction) = (
+                    Collider::of_body(&hazard.body, hazard.basis, hazard.swing_mps, None),
+                    hazard.body.friction,
+                );
+                let support = Support {
                     collider,
-                    body: None,
-                    surface: solid.surface,
-                });
+                    what: Other::Hazard(number as u8),
+                    surface: DEFAULT_SURFACE,
+                };
+                meet(self, support, Some(number), body.friction.min(friction));
+            }
+        }
+        for (number, solid) in arena.solids_in(reach) {
+            let support = Support {
+                collider: Collider::of_solid(solid),
+                what: Other::Solid(number),
+                surface: solid.surface,
+            };
+            meet(self, support, None, friction_on(solid.surface));
+        }
+        for (prop, placed) in world.props.at_home_in(arena, reach) {
+            if placed.is_rooted && !body.is_leaving(prop, world.tick) {
+                let support = Support {
+                    collider: Collider::of_solid(&placed.solid),
+                    what: Other::Prop(prop),
+                    surface: DEFAULT_SURFACE,
+                };
+                meet(
+                    self,
+                    support,
+                    None,
+                    body.friction.min(arena.kind_of(prop).friction),
+                );
             }
         }
         world.bodies.search(reach, &mut self.neighbours);
@@ -109,7 +154,7 @@ impl Scratch {
             if has_wheels && !supports.is_full() {
                 supports.push(Support {
                     collider,
-                    body: Some(other_id),
+                    what: Other::Body(other_id),
                     surface: DEFAULT_SURFACE,
                 });
             }
@@ -149,7 +194,7 @@ impl Scratch {
             world.cars[car].wheels.iter().any(|wheel| {
                 wheel
                     .footing
-                    .is_some_and(|footing| footing.on == Some(own_id))
+                    .is_some_and(|footing| footing.on == Other::Body(own_id))
             })
         });
         if is_due || stands_on_us || self.movers.index_of(other_id).is_some() {
@@ -201,7 +246,23 @@ impl Scratch {
         if is_crumpling {
             self.let_crumple(content, world, &pair);
         }
+        if let Other::Hazard(_) = key.other {
+            self.limit_shove(&pair);
+        }
         self.pairs.push(pair);
+    }
+
+    /// A hazard cannot be stopped, so its force is capped: it sinks into what can give no more, and drives
+    /// nothing through a wall or the ground.
+    fn limit_shove(&mut self, pair: &Pair) {
+        let points = self.manifolds[pair.manifolds.clone()]
+            .iter()
+            .flat_map(|manifold| &manifold.points);
+        let touching = points.filter(|point| point.is_due()).count().max(1) as i64;
+        let force_n =
+            HARDEST_SHOVE_MPS2 / self.movers.get(pair.ends.a).body.inverse_mass / touching;
+        (self.solver.contacts[pair.manifolds.clone()].iter_mut())
+            .for_each(|contact| contact.limit_force(force_n));
     }
 
     fn add_tyres(
@@ -226,7 +287,11 @@ impl Scratch {
         for landing in &landings {
             let ends = Ends {
                 a: index,
-                b: landing.on.map(|body| self.movers.wake(&world.bodies, body)),
+                b: match landing.on {
+                    Other::Body(body) => Some(self.movers.wake(&world.bodies, body)),
+                    Other::Hazard(number) => Some(number.into()),
+                    Other::Ground | Other::Solid(_) | Other::Prop(_) => None,
+                },
             };
             self.movers.link(ends);
             let parts = (

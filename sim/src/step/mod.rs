@@ -1,16 +1,18 @@
 //! One tick, from controls to rules.
 
 mod aftermath;
+mod approach;
 mod crash;
 mod gather;
+mod prop_contacts;
 
 use std::fmt;
 use std::ops::Range;
 
 pub(crate) use crash::Crash;
 
-use crate::math::{Fx, Vec3, fx};
-use crate::physics::{Ends, GRAVITY_MPS2, Manifold, Movers, PairKey, Solver, TICK_HZ};
+use crate::math::{Fx, Reach, Vec3, fx};
+use crate::physics::{Body, Ends, GRAVITY_MPS2, Manifold, Movers, PairKey, Solver, TICK_HZ};
 use crate::state::World;
 use crate::vehicle::Landing;
 use crate::{BodyId, CarId, Content, Controls, Driver, Inputs, State};
@@ -41,13 +43,16 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
     world.tick = world.tick.wrapping_add(1);
 
     let mut scratch = world.scratch.take().unwrap_or_default();
+    scratch.approach(content, world);
     scratch.gather(content, world);
     scratch.drag(content, world);
     scratch.solver.solve(&mut scratch.movers);
     scratch.movers.finish(&mut world.bodies);
     scratch.update_cars(content, world);
     scratch.settle_contacts(content, world);
+    scratch.damage_props(content, world);
     world.scratch = Some(scratch);
+    world.tend_props(content);
 
     for car in world.cars.ids() {
         if world.cars.get(car).is_some() {
@@ -60,6 +65,8 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
 /// What a tick works out and then forgets.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    /// Each hazard at the start of the tick, and everywhere that it gets to in it.
+    hazards: Vec<(Body, Reach)>,
     movers: Movers,
     solver: Solver,
     pairs: Vec<Pair>,

@@ -8,25 +8,9 @@ use crate::{CarId, Piece};
 /// Beyond this many, the oldest piece goes.
 pub(crate) const MAX_DEBRIS: usize = 48;
 
-/// A new piece passes through its own car for this long, to get clear of it.
-const CLEARING_TICKS: u32 = 40;
-
 /// Bent metal springs away from the car this fast.
 const SPRING_MPS: Fx = fx!(2);
 const FRICTION: Fx = fx!(0.7);
-
-impl Body {
-    pub(crate) fn came_off(&self, other: &Body) -> bool {
-        matches!(self.kind, BodyKind::Debris { from, .. } if other.car() == Some(from))
-    }
-
-    /// Whether this is a piece that is still getting clear of `other`.
-    pub(crate) fn is_clearing(&self, other: &Body, tick: u32) -> bool {
-        self.came_off(other)
-            && matches!(self.kind, BodyKind::Debris { since_tick, .. }
-                if tick.wrapping_sub(since_tick) < CLEARING_TICKS)
-    }
-}
 
 impl World {
     /// Sets a piece loose. `place` is its box in body space, before it is turned about its centre.

@@ -2,8 +2,8 @@
 
 use crate::content::Model;
 use crate::definition::{Checker, Terrain};
-use crate::math::{Bounds, Fx, Quat, RADIANS_PER_DEGREE, Reach, Vec3, fx};
-use crate::physics::{Body, BodyKind, Collider, SLOP_M, collide};
+use crate::math::{Bounds, Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx};
+use crate::physics::{Body, BodyKind, SLOP_M};
 use crate::state::World;
 use crate::{CarId, Content, ContentHash, DataError};
 
@@ -125,7 +125,8 @@ pub(super) fn level(rotation: Quat) -> Quat {
 }
 
 impl World {
-    /// Whether a car could be put here without meeting anything but its own rig and small debris.
+    /// Whether a car could be put here out of every hazard's way, and meet nothing but its own rig and
+    /// small debris.
     pub(super) fn is_clear_for(
         &self,
         content: &Content,
@@ -136,35 +137,13 @@ impl World {
         let mut outline = body.outline.grown(ELBOW_ROOM_M);
         // It may straddle whatever passes under its floor.
         outline.min.y = model.to_body_space(model.definition.bounds().min).y;
-        let basis = body.rotation.basis();
-        let space = Collider::of_body(&Body { outline, ..*body }, basis, Fx::ZERO, None);
-        let reach = Reach::new(&outline.placed(body.position, &basis));
-        let mut neighbours = Vec::new();
-        self.bodies.search(reach, &mut neighbours);
-        let bodies = neighbours
-            .iter()
-            .map(|&id| self.bodies.get(id))
-            .filter(|other| match other.kind {
-                BodyKind::Car(car) => !own.contains(&car),
-                BodyKind::Prop(_) => true,
-                BodyKind::Debris { .. } => false,
-            });
-        let mut obstacles = (bodies
-            .map(|other| Collider::of_body(other, other.rotation.basis(), Fx::ZERO, None)))
-        .chain(
-            content
-                .arena()
-                .data()
-                .solids_in(reach)
-                .map(|(_, solid)| Collider::of_solid(solid)),
-        );
-        let mut manifolds = Vec::new();
-        obstacles.all(|obstacle| {
-            collide(&space, &obstacle, &[], &mut manifolds);
-            !manifolds
-                .iter()
-                .flat_map(|manifold| &manifold.points)
-                .any(|point| point.is_due())
-        })
+        let space = Body { outline, ..*body };
+        let matters = |other: &Body| match other.kind {
+            BodyKind::Car(car) => !own.contains(&car),
+            BodyKind::Debris { .. } => false,
+            _ => true,
+        };
+        self.is_clear_of_bodies(&space, matters)
+            && self.is_clear_of_arena(content.arena().data(), &space)
     }
 }

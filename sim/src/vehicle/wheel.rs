@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::Car;
+use crate::Controls;
 use crate::content::{ArenaData, MAX_WHEELS, Model, WheelModel};
 use crate::math::{Fx, Mat3, TAU, Vec3, approach, fx, hypot, lerp, ramp, sin_cos};
-use crate::physics::{Body, Collider, NEAR_M, Strut, TICK_HZ, Tread, Tyre, TyreImpulses};
-use crate::{BodyId, Controls};
+use crate::physics::{Body, Collider, NEAR_M, Other, Strut, TICK_HZ, Tread, Tyre, TyreImpulses};
 
 /// Ground that is steeper than this to the car meets the bodywork, not the tyre.
 const LEAST_UPRIGHT: Fx = fx!(0.35);
@@ -32,7 +32,7 @@ pub(crate) struct Wheel {
 pub(crate) struct Footing {
     pub(crate) normal: Vec3,
     pub(crate) surface: u8,
-    pub(crate) on: Option<BodyId>,
+    pub(crate) on: Other,
     /// Along and across.
     pub(crate) slip_mps: [Fx; 2],
     rolling_mps: Fx,
@@ -41,7 +41,7 @@ pub(crate) struct Footing {
 /// Something near a car that a wheel could stand on.
 pub(crate) struct Support<'a> {
     pub(crate) collider: Collider<'a>,
-    pub(crate) body: Option<BodyId>,
+    pub(crate) what: Other,
     pub(crate) surface: u8,
 }
 
@@ -54,7 +54,7 @@ pub(crate) struct Landing {
     pub(crate) normal: Vec3,
     pub(crate) rolling: Vec3,
     pub(crate) surface: u8,
-    pub(crate) on: Option<BodyId>,
+    pub(crate) on: Other,
 }
 
 impl Wheel {
@@ -130,7 +130,7 @@ impl Wheel {
                     ground.normal,
                     rolling,
                     ground.surface,
-                    None,
+                    Other::Ground,
                 ))
             });
         let top_m = model.definition.suspension.bump_travel + radius_m / 2;
@@ -150,7 +150,7 @@ impl Wheel {
                 normal,
                 rolling,
                 support.surface,
-                support.body,
+                support.what,
             ))
         };
         on_ground

@@ -12,7 +12,7 @@ use crate::{BodyId, CarId, Content, SeatId, State};
 impl Frame {
     /// Describes a state.
     pub fn new(content: &Content, state: &State) -> Self {
-        let world = &state.0;
+        let (world, arena) = (&state.0, content.arena().data());
         Self {
             tick: world.tick,
             mode: world.setup.mode,
@@ -33,6 +33,12 @@ impl Frame {
                 .iter()
                 .filter_map(|(id, body)| loose(id, body))
                 .collect(),
+            props: world
+                .props
+                .iter()
+                .map(|(id, own)| capture_props::prop(arena, world, id, own))
+                .collect(),
+            hazards: capture_props::hazard_poses(arena, world.tick),
         }
     }
 }
@@ -171,8 +177,16 @@ fn wheel(model: &Model, wheel: &Wheel, mount: &WheelModel) -> WheelView {
 
 fn loose(id: BodyId, body: &Body) -> Option<LooseView> {
     let kind = match body.kind {
-        BodyKind::Car(_) => return None,
-        BodyKind::Prop(index) => LooseKind::Prop(index),
+        BodyKind::Car(_) | BodyKind::Prop(_) | BodyKind::Hazard => return None,
+        BodyKind::Rubble {
+            prop,
+            piece,
+            since_tick,
+        } => LooseKind::Rubble {
+            prop,
+            piece,
+            since_tick,
+        },
         BodyKind::Debris {
             seat,
             model,

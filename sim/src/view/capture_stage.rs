@@ -48,10 +48,23 @@ fn arena(arena: &Arena) -> ArenaView {
             .map(|surface| surface.name.clone())
             .collect(),
         solids: solids.collect(),
-        prop_sizes: definition
+        prop_kinds: definition
+            .prop_kinds
+            .iter()
+            .map(capture_props::kind)
+            .collect(),
+        props: definition
             .props
             .iter()
-            .map(|prop| floats(prop.size))
+            .map(|prop| PropMount {
+                kind: prop.kind,
+                pose: pose(prop.centre, prop.rotation),
+            })
+            .collect(),
+        hazards: definition
+            .hazards
+            .iter()
+            .map(capture_props::hazard)
             .collect(),
         bays: bays.collect(),
         checkpoints: round::checkpoints(arena),

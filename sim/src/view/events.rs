@@ -18,9 +18,10 @@ pub struct Event {
     pub kind: EventKind,
     /// Where, in the world.
     pub position: [f32; 3],
-    /// For a hit or what it broke, the direction out of the car toward the blow; otherwise up.
+    /// For a hit or what it broke, the direction out of the car or prop toward the blow; otherwise up.
     pub normal: [f32; 3],
-    /// For an impact, the change of speed that it gives the lighter car, in m/s; for an award, its points.
+    /// For an impact, the change of speed that it gives the lighter car, in m/s. For what a blow does to a
+    /// prop, the speed of the blow. For an explosion, its radius in metres. For an award, its points.
     pub strength: f32,
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Box3, LatticeView, Pose, RoundView, StandingView};
+use super::{Box3, LatticeView, Pose, PropView, RoundView, StandingView};
 use crate::{
-    BodyId, CarId, Driver, EnginePhase, Mode, ModelId, PanePhase, PartPhase, Piece, SeatId,
+    BodyId, CarId, Driver, EnginePhase, Mode, ModelId, PanePhase, PartPhase, Piece, PropId, SeatId,
 };
 
 /// Everything that changes, at one tick. A frame is complete by itself, so any may be skipped.
@@ -22,14 +22,24 @@ pub struct Frame {
     pub seats: Vec<SeatView>,
     /// Every car, trailers included, by rising id.
     pub cars: Vec<CarView>,
-    /// Every other body, by rising id.
+    /// What has come off cars and props, by rising id.
     pub loose: Vec<LooseView>,
+    /// Every prop that has been disturbed, by rising id. The rest are whole, and where the stage has them.
+    pub props: Vec<PropView>,
+    /// Where the centre of each hazard's box is, in the stage's order.
+    pub hazards: Vec<Pose>,
 }
 
 impl Frame {
     /// The car with this id.
     pub fn car(&self, id: CarId) -> Option<&CarView> {
         self.cars.iter().find(|car| car.id == id)
+    }
+
+    /// The prop with this id, if it has been disturbed.
+    pub fn prop(&self, id: PropId) -> Option<&PropView> {
+        let found = self.props.binary_search_by_key(&id, |prop| prop.id);
+        found.ok().map(|index| &self.props[index])
     }
 
     /// The seat with this id.
@@ -209,7 +219,7 @@ pub struct ScrapeView {
     pub force_n: f32,
 }
 
-/// A body that is not a car.
+/// A body that came off a car or a prop.
 #[derive(Clone, Copy, Debug)]
 pub struct LooseView {
     /// Names this body.
@@ -233,8 +243,15 @@ pub struct LooseView {
 /// What a loose body is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LooseKind {
-    /// One of the arena's props, by index.
-    Prop(u16),
+    /// A solid piece of a prop. The centre of its box is the centre of the piece's bounds.
+    Rubble {
+        /// The prop that it came off.
+        prop: PropId,
+        /// Its index among the pieces of that prop's kind.
+        piece: u8,
+        /// The tick at which it came off, which tells it from an earlier holder of its id.
+        since_tick: u32,
+    },
     /// Something that came off a car. The centre of its box is the centre of the part's bounds, or the hub.
     Debris {
         /// The seat whose colours it wears.

@@ -8,16 +8,19 @@
 )]
 
 mod capture_frame;
+mod capture_props;
 mod capture_stage;
 mod events;
 mod frame;
 mod lattice;
+mod props;
 mod round;
 mod stage;
 
 pub use events::{Event, EventQueue, Mark};
 pub use frame::*;
 pub use lattice::{LatticeView, NodeView};
+pub use props::*;
 pub use round::*;
 pub use stage::*;
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Box3, CheckpointView, Pose};
-use crate::{ContentHash, ModelId, Service};
+use super::{Box3, CheckpointView, HazardMount, Pose, PropKindView, PropMount};
+use crate::{ContentHash, ModelId, PropId, Service};
 
 /// The arena and every model that a match's content holds. Make a new one when the content grows.
 #[derive(Clone, Debug)]
@@ -36,12 +36,24 @@ pub struct ArenaView {
     pub surfaces: Vec<String>,
     /// Walls, ramps and poles, in the order of the arena's file.
     pub solids: Vec<SolidView>,
-    /// The full size of each loose crate, by prop index.
-    pub prop_sizes: Vec<[f32; 3]>,
+    /// Every kind of prop that it uses.
+    pub prop_kinds: Vec<PropKindView>,
+    /// Its props, trees, panes and nodes, by id.
+    pub props: Vec<PropMount>,
+    /// Its hazards.
+    pub hazards: Vec<HazardMount>,
     /// Places that serve a car that stops in them.
     pub bays: Vec<BayView>,
     /// The race course, in driving order; or none.
     pub checkpoints: Vec<CheckpointView>,
+}
+
+impl ArenaView {
+    /// What kind of prop this is, if the arena has it.
+    pub fn kind_of(&self, prop: PropId) -> Option<&PropKindView> {
+        let mount = self.props.get(usize::from(prop.0))?;
+        self.prop_kinds.get(usize::from(mount.kind))
+    }
 }
 
 /// The shape of the ground.

@@ -115,7 +115,7 @@ fn a_second_hit_on_the_same_spot_adds_less() {
 fn slow_pressure_crushes_the_roof_and_a_light_load_does_not() {
     let under = |mass: u32| {
         let weight = format!(
-            "[[prop]]; kind = 'crate'; at = [0, 0.35]; height = 1.45; size = [2.2, 0.6, 2.6]; mass = {mass}"
+            "[[prop]]; at = [0, 0.35]; height = 1.45; size = [2.2, 0.6, 2.6]; mass = {mass}"
         );
         run(&format!(
             "ticks = 300; {weight}; [[car]]; [[car.input]]; brake = 1"

@@ -16,6 +16,8 @@ pub(crate) struct Contact {
     pub(super) is_impact: bool,
     friction: Friction,
     crumpling: Option<Crumpling>,
+    /// The most impulse that each point may pass on in a substep.
+    strongest: Option<Fx>,
 }
 
 pub(crate) struct ContactPoint {
@@ -122,7 +124,13 @@ impl Contact {
                     .iter()
                     .any(|point| point.closing_mps > IMPACT_MPS && point.is_due()),
             crumpling: None,
+            strongest: None,
         }
+    }
+
+    /// Limits each point's force. Two things that nothing can stop would otherwise build it without end.
+    pub(crate) fn limit_force(&mut self, force_n: Fx) {
+        self.strongest = Some(force_n / SUBSTEP_HZ);
     }
 
     /// Limits each point's force by its metal, which lies in `crumples` from `first` on.
@@ -217,7 +225,7 @@ impl Contact {
     pub(super) fn solve(&mut self, pair: &mut Pair<'_>) {
         self.points
             .iter_mut()
-            .for_each(|point| point.solve(pair, self.crumpling, true));
+            .for_each(|point| point.solve(pair, self.crumpling, self.strongest, true));
     }
 
     /// Friction is solved here alone, where the push against overlap cannot inflate it.
@@ -226,7 +234,7 @@ impl Contact {
         let (mut load, mut twist_load) = (Fx::ZERO, Fx::ZERO);
         for point in &mut self.points {
             point.separation_m = point.base_m + pair.travel(&point.row);
-            point.solve(pair, self.crumpling, false);
+            point.solve(pair, self.crumpling, self.strongest, false);
             load += point.impulse;
             twist_load += point.impulse * point.twist_arm_m;
         }
@@ -257,7 +265,13 @@ fn impulse_limit(crumple: &Crumple) -> Option<(Fx, Fx)> {
 
 impl ContactPoint {
     #[inline(always)]
-    fn solve(&mut self, pair: &mut Pair<'_>, crumpling: Option<Crumpling>, push: bool) {
+    fn solve(
+        &mut self,
+        pair: &mut Pair<'_>,
+        crumpling: Option<Crumpling>,
+        strongest: Option<Fx>,
+        push: bool,
+    ) {
         let trial = Trial {
             impulse: self.impulse,
             mass: self.mass,
@@ -276,7 +290,8 @@ impl ContactPoint {
             }
             self.closing_mps = -trial.speed_mps - (wanted - self.impulse) * self.row.inverse_mass;
         }
-        pair.correct(&self.row, &mut self.impulse, wanted);
+        let allowed = strongest.map_or(wanted, |most| wanted.min(most));
+        pair.correct(&self.row, &mut self.impulse, allowed);
     }
 
     /// Only overlap that this substep made becomes dent, so every dent is paid for with work.

@@ -46,14 +46,14 @@ impl Solver {
             tyres,
             hitches,
         } = self;
-        let motions = &mut movers.motions[..];
+        let (motions, hazards) = (&mut movers.motions[..], movers.hazards);
         let passes = if contacts.iter().any(|contact| contact.is_impact) {
             IMPACT_PASSES
         } else {
             1
         };
         for _ in 0..SUBSTEPS {
-            motions
+            motions[hazards..]
                 .iter_mut()
                 .for_each(|motion| motion.velocity.y -= GRAVITY_MPS2 / SUBSTEP_HZ);
             tyres

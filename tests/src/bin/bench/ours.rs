@@ -45,7 +45,9 @@ impl Engine for Ours {
     }
 
     fn look(&self) -> Sight {
-        let Frame { cars, loose, .. } = Frame::new(&self.content, &self.state);
+        let Frame {
+            cars, loose, props, ..
+        } = Frame::new(&self.content, &self.state);
         let awake_cars = cars.iter().filter(|car| !car.asleep).count();
         let cars = cars.iter().map(|car| CarSight {
             pose: scene::pose(car.pose),
@@ -53,7 +55,9 @@ impl Engine for Ours {
         });
         Sight {
             cars: cars.collect(),
-            awake_bodies: awake_cars + loose.iter().filter(|body| !body.asleep).count(),
+            awake_bodies: awake_cars
+                + loose.iter().filter(|body| !body.asleep).count()
+                + props.iter().filter(|prop| !prop.asleep).count(),
         }
     }
 }

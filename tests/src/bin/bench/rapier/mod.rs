@@ -4,7 +4,7 @@ mod car;
 
 use crumple_assets::Scenario;
 use crumple_sim::Controls;
-use crumple_sim::view::Frame;
+use crumple_sim::view::{Frame, Stage};
 use rapier3d::control::DynamicRayCastVehicleController;
 use rapier3d::prelude::*;
 
@@ -36,10 +36,14 @@ impl Rapier {
             let wall = block(size.into(), GROUND_FRICTION);
             physics.insert_collider(wall.translation(Vector::new(x, size[1] / 2.0, z)), None);
         }
-        for loose in &start.loose {
-            let body = RigidBodyBuilder::dynamic().pose(scene::pose(loose.pose));
-            let shape = block(loose.size.into(), CRATE_FRICTION).mass(CRATE_MASS_KG);
-            physics.insert(body.sleeping(loose.asleep), shape);
+        let arena = Stage::new(scenario.content()).arena;
+        for prop in &arena.props {
+            let body = RigidBodyBuilder::dynamic().pose(scene::pose(prop.pose));
+            let size = arena.prop_kinds[usize::from(prop.kind)].size;
+            physics.insert(
+                body.sleeping(true),
+                block(size.into(), CRATE_FRICTION).mass(CRATE_MASS_KG),
+            );
         }
         // New contacts wake the crates. Ours start asleep, so Rapier's settle before the clock starts.
         (0..SETTLING_TICKS).for_each(|_| physics.step());

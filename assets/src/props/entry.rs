@@ -1,0 +1,180 @@
+//! One `[[prop]]` or `[[prop.node]]` of a file, filled in from its preset.
+
+use std::sync::LazyLock;
+
+use crumple_sim::definition::{
+    Checker, Cycle, Explosion, Fx, PropCrush, PropKind, PropPiece, Resistance, Role, Vec3,
+};
+use crumple_sim::{DataError, Material};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use crate::file::{choose, read, tables_at, underlay};
+use crate::look::{Colour, Path};
+
+static STOCK: LazyLock<Table> = LazyLock::new(|| {
+    include_str!("../../stock/props.toml")
+        .parse()
+        .expect("the stock props are TOML")
+});
+
+/// The settings that a group hands to each node that has none of its own.
+const INHERITED: [&str; 12] = [
+    "colour",
+    "material",
+    "mass",
+    "friction",
+    "health",
+    "armour",
+    "toughness",
+    "strength",
+    "resistance",
+    "stages",
+    "respawn",
+    "explosion",
+];
+
+#[derive(Deserialize)]
+pub(super) struct Entry {
+    pub(super) at: Option<[Fx; 2]>,
+    #[serde(default)]
+    pub(super) heading: Fx,
+    #[serde(default)]
+    pub(super) pitch: Fx,
+    #[serde(default)]
+    pub(super) roll: Fx,
+    #[serde(default)]
+    pub(super) height: Fx,
+    #[serde(default)]
+    pub(super) velocity: Vec3,
+    #[serde(default)]
+    pub(super) spin: Vec3,
+    pub(super) upright: bool,
+
+    pub(super) to: Option<[Fx; 2]>,
+    pub(super) along: Option<Path>,
+    pub(super) count: Option<u32>,
+    pub(super) every: Option<Fx>,
+    pub(super) grid: Option<[u32; 2]>,
+    pub(super) spacing: Option<[Fx; 2]>,
+
+    model: String,
+    colour: Option<Colour>,
+    material: Material,
+    role: Role,
+    pub(super) size: Vec3,
+    mass: Fx,
+    pub(super) friction: Fx,
+    pub(super) fixed: bool,
+    round: bool,
+    health: u32,
+    armour: u32,
+    toughness: Fx,
+    strength: Fx,
+    resistance: Resistance,
+    stages: Vec<Fx>,
+    piece: Vec<PropPiece>,
+    respawn: Fx,
+    explosion: Explosion,
+    crush: Option<PropCrush>,
+
+    pub(super) hazard: Option<Cycle>,
+    pub(super) node: Option<Vec<Table>>,
+    #[serde(default)]
+    pub(super) link: Vec<LinkEntry>,
+    pub(super) falls_per_tick: u8,
+    pub(super) name: Option<String>,
+    #[serde(default)]
+    pub(super) anchored: bool,
+    /// Only for the hint to a misspelt field: the real one is gone by the time this is read.
+    #[serde(rename = "kind")]
+    _kind: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct LinkEntry {
+    pub(super) between: [String; 2],
+    pub(super) strength: u32,
+}
+
+/// The names that a prop's `kind` may have.
+pub fn stock_props() -> impl Iterator<Item = &'static str> {
+    stock("presets").keys().map(String::as_str)
+}
+
+fn stock(key: &str) -> &'static Table {
+    STOCK[key]
+        .as_table()
+        .expect("the stock props have this table")
+}
+
+impl Entry {
+    pub(super) fn read(mut table: Table, check: &Checker) -> Result<Self, DataError> {
+        if let Some(kind) = table.remove("kind") {
+            let found = choose(
+                check,
+                "kind",
+                kind.as_str().unwrap_or_default(),
+                stock_props(),
+            )?;
+            if let Some(Value::Table(preset)) = stock("presets").values().nth(found) {
+                underlay(&mut table, preset);
+            }
+        }
+        if table.contains_key("node") && !table.contains_key("hazard") {
+            for field in ["size", "model", "piece", "crush"] {
+                check.require(
+                    field,
+                    !table.contains_key(field),
+                    "belongs on the nodes of a prop that has them",
+                )?;
+            }
+            let shared = INHERITED
+                .iter()
+                .filter_map(|&key| Some((key.to_owned(), table.get(key)?.clone())));
+            let shared: Table = shared.collect();
+            tables_at(&mut table, "node").for_each(|node| underlay(node, &shared));
+        }
+        underlay(&mut table, stock("prop"));
+        for key in ["crush", "link"] {
+            tables_at(&mut table, key).for_each(|inner| underlay(inner, stock(key)));
+        }
+        let entry: Self = read(&Value::Table(table)).map_err(|fault| match fault {
+            DataError::Invalid { field, problem } => check.error(&field, problem),
+            other => other,
+        })?;
+        entry.check(check).map(|()| entry)
+    }
+
+    fn check(&self, check: &Checker) -> Result<(), DataError> {
+        self.kind().check(check)?;
+        check.number("height", self.height, "0", "200")?;
+        check.angle("heading", self.heading)?;
+        check.angle("pitch", self.pitch)?;
+        check.angle("roll", self.roll)
+    }
+
+    pub(super) fn kind(&self) -> PropKind {
+        PropKind {
+            model: self.model.trim().to_lowercase(),
+            colour: self.colour.map(|colour| colour.0),
+            material: self.material,
+            role: self.role,
+            size: self.size,
+            mass: self.mass,
+            friction: self.friction,
+            fixed: self.fixed,
+            round: self.round,
+            health: self.health,
+            armour: self.armour,
+            toughness: self.toughness,
+            strength: self.strength,
+            resistance: self.resistance,
+            stages: self.stages.clone(),
+            piece: self.piece.clone(),
+            respawn: self.respawn,
+            explosion: self.explosion,
+            crush: self.crush,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! An arena's props, ready for collision. They live here, and cost the state nothing, until disturbed.
+
+use super::{ArenaData, PlacedSolid};
+use crate::PropId;
+use crate::crush::{Casing, Profile};
+use crate::definition::{ArenaDefinition, Prop, PropKind, Solid, Structure};
+use crate::math::{Reach, ReachTree, Vec3};
+
+pub(crate) struct PlacedProps {
+    list: Vec<PlacedProp>,
+    tree: ReachTree,
+    /// By kind.
+    profiles: Vec<Option<Profile>>,
+}
+
+pub(crate) struct PlacedProp {
+    pub(crate) solid: PlacedSolid,
+    /// Whether it stays put until it breaks or falls.
+    pub(crate) is_rooted: bool,
+    structure: Option<u16>,
+}
+
+/// A prop's place in a structure.
+#[derive(Clone, Copy)]
+pub(crate) struct Membership<'a> {
+    pub(crate) index: u16,
+    pub(crate) structure: &'a Structure,
+    pub(crate) node: u8,
+}
+
+impl PlacedProps {
+    pub(super) fn new(definition: &ArenaDefinition) -> Self {
+        let place = |prop: &Prop| {
+            let kind = &definition.prop_kinds[usize::from(prop.kind)];
+            let solid = PlacedSolid::new(&Solid {
+                centre: prop.centre,
+                rotation: prop.rotation,
+                size: kind.bounds().size(),
+                round: kind.round,
+                surface: 0,
+            });
+            PlacedProp {
+                solid,
+                is_rooted: kind.fixed,
+                structure: None,
+            }
+        };
+        let mut list: Vec<_> = definition.props.iter().map(place).collect();
+        for (index, structure) in (0..).zip(&definition.structures) {
+            for node in &mut list[structure.nodes()] {
+                (node.is_rooted, node.structure) = (true, Some(index));
+            }
+        }
+        Self {
+            tree: ReachTree::new(list.iter().map(|prop| prop.solid.reach)),
+            list,
+            profiles: definition.prop_kinds.iter().map(profile).collect(),
+        }
+    }
+}
+
+fn profile(kind: &PropKind) -> Option<Profile> {
+    let (crush, hull) = kind.casing()?;
+    Some(Profile::new(&Casing {
+        crush: &crush,
+        hulls: &[hull],
+        bounds: hull.bounds,
+        mass_kg: kind.mass,
+        centre_of_mass: Vec3::ZERO,
+        dents: true,
+        deform_collision: true,
+    }))
+}
+
+impl ArenaData {
+    pub(crate) fn has_prop(&self, id: PropId) -> bool {
+        usize::from(id.0) < self.props.list.len()
+    }
+
+    /// Where the arena puts a prop.
+    pub(crate) fn home_of(&self, id: PropId) -> &Prop {
+        &self.definition.props[usize::from(id.0)]
+    }
+
+    pub(crate) fn placed(&self, id: PropId) -> &PlacedProp {
+        &self.props.list[usize::from(id.0)]
+    }
+
+    pub(crate) fn kind_of(&self, id: PropId) -> &PropKind {
+        &self.definition.prop_kinds[usize::from(self.home_of(id).kind)]
+    }
+
+    /// How a prop crumples, if it does.
+    pub(crate) fn profile_of(&self, id: PropId) -> Option<&Profile> {
+        self.props.profiles[usize::from(self.home_of(id).kind)].as_ref()
+    }
+
+    pub(crate) fn membership(&self, id: PropId) -> Option<Membership<'_>> {
+        let index = self.placed(id).structure?;
+        let structure = &self.definition.structures[usize::from(index)];
+        Some(Membership {
+            index,
+            structure,
+            node: (id.0 - structure.first) as u8,
+        })
+    }
+
+    /// The props whose homes may lie within `reach`, whether or not they are still there.
+    pub(crate) fn homes_in(&self, reach: Reach) -> impl Iterator<Item = (PropId, &PlacedProp)> {
+        let ids = self.props.tree.search(reach).map(PropId);
+        ids.map(|id| (id, self.placed(id)))
+    }
+}

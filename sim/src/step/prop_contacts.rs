@@ -1,0 +1,78 @@
+//! What the tick's contacts do to props: hits, crushing, and a tree's landing.
+
+use super::{Pair, Scratch};
+use crate::definition::Role;
+use crate::math::{Fx, Vec3};
+use crate::physics::{Other, TICK_HZ};
+use crate::props::{Cause, Strike};
+use crate::state::World;
+use crate::{Content, PropId};
+
+impl Scratch {
+    /// It may remove bodies, so it comes after everything else that reads the tick's pairs.
+    pub(super) fn damage_props(&self, content: &Content, world: &mut World) {
+        let arena = content.arena().data();
+        for pair in &self.pairs {
+            let (key, prop_at) = (pair.key, |mover: usize| self.movers.get(mover).body.prop());
+            let second = match key.other {
+                Other::Prop(prop) => Some(prop),
+                _ => pair.ends.b.and_then(prop_at),
+            };
+            let ends = [
+                (prop_at(pair.ends.a), key.other),
+                (second, Other::Body(key.body)),
+            ];
+            for (end, (prop, striker)) in ends.into_iter().enumerate() {
+                if let Some(prop) = prop.filter(|&prop| arena.kind_of(prop).health > 0) {
+                    self.damage_prop(content, world, pair, end, prop, striker);
+                }
+            }
+        }
+    }
+
+    fn damage_prop(
+        &self,
+        content: &Content,
+        world: &mut World,
+        pair: &Pair,
+        end: usize,
+        prop: PropId,
+        striker: Other,
+    ) {
+        let points = self
+            .contacts_of(pair)
+            .flat_map(|(_, contact)| &contact.points);
+        let force_kn = points.map(|point| point.total_impulse).sum::<Fx>() / 1000 * TICK_HZ;
+        if force_kn == Fx::ZERO {
+            return;
+        }
+        let (arena, manifolds) = (
+            content.arena().data(),
+            &self.manifolds[pair.manifolds.clone()],
+        );
+        let bodies = [Some(pair.ends.a), pair.ends.b]
+            .map(|mover| mover.map(|mover| &self.movers.get(mover).body));
+        let Some(strike) = Strike::of(manifolds, bodies) else {
+            let inward: Vec3 = if end == 0 {
+                manifolds[0].normal
+            } else {
+                -manifolds[0].normal
+            };
+            let cause = Cause {
+                by: None,
+                point: manifolds[0].points[0].on_a,
+                velocity: inward,
+            };
+            return world.squeeze(content, prop, striker, force_kn, &cause);
+        };
+        let strike = if end == 0 { strike.reversed() } else { strike };
+        let is_crown = bodies[end].is_some_and(|trunk| {
+            (strike.point - trunk.position).dot(trunk.rotation.turn(Vec3::Y))
+                > -trunk.outline.max.y / 2
+        });
+        if is_crown && arena.kind_of(prop).role == Role::Tree {
+            world.land_tree(arena, prop, &strike.cause(None));
+        }
+        world.strike(content, prop, striker, &strike);
+    }
+}
