@@ -1,6 +1,6 @@
 //! Turns the match options into tick 0.
 
-use crumple_sim::{Command, Content, Driver, MAX_MATCH_SEATS, SeatId, State, Vehicle};
+use crumple_sim::{Command, Content, Driver, MAX_MATCH_SEATS, SeatId, Setup, State, Vehicle};
 
 use crate::cli::MatchOptions;
 use crate::failure::Failure;
@@ -13,17 +13,17 @@ const BOT_NAMES: [&str; MAX_MATCH_SEATS as usize] = [
 
 /// What each command decides for itself about a new match.
 pub(crate) struct Lineup<'a> {
-    /// The first seats are left for this many players.
-    pub players: u8,
+    /// The seats that are left for players.
+    pub players: &'a [SeatId],
     pub default_bots: u8,
     pub seed: u64,
-    /// For every bot. Without it, they drive each built-in vehicle in turn.
-    pub bot_vehicle: Option<&'a str>,
+    /// The bots drive each of these in turn, or each built-in vehicle if there are none.
+    pub bot_vehicles: &'a [String],
 }
 
 pub(crate) fn set_up(rules: &MatchOptions, lineup: &Lineup) -> Result<(Content, State), Failure> {
     let bots = rules.bots.unwrap_or(lineup.default_bots);
-    let most_bots = MAX_MATCH_SEATS - lineup.players;
+    let most_bots = MAX_MATCH_SEATS - lineup.players.len() as u8;
     if bots > most_bots {
         return Err(Failure::Usage(format!(
             "--bots is at most {most_bots} here: a match has {MAX_MATCH_SEATS} seats, players included"
@@ -33,12 +33,12 @@ pub(crate) fn set_up(rules: &MatchOptions, lineup: &Lineup) -> Result<(Content, 
     let setup = rules.setup(lineup.seed);
     (setup.check(&arena)).map_err(|reason| Failure::Usage(reason.to_string()))?;
     let mut content = Content::new(arena);
-    let garage = (bot_vehicles(lineup.bot_vehicle, bots)?.into_iter())
+    let garage = (bot_vehicles(lineup.bot_vehicles, bots)?.into_iter())
         .map(|vehicle| content.add_vehicle(vehicle).map_err(Failure::run))
         .collect::<Result<Vec<_>, _>>()?;
 
     let mut state = State::new(&content, &setup);
-    let seats = (lineup.players..lineup.players + bots).map(SeatId);
+    let seats = bot_seats(&setup, lineup.players, bots).into_iter();
     for ((seat, name), &vehicle) in seats.zip(BOT_NAMES).zip(garage.iter().cycle()) {
         let command = Command::Seat {
             seat,
@@ -51,10 +51,27 @@ pub(crate) fn set_up(rules: &MatchOptions, lineup: &Lineup) -> Result<(Content, 
     Ok((content, state))
 }
 
-fn bot_vehicles(chosen: Option<&str>, bots: u8) -> Result<Vec<Vehicle>, Failure> {
+/// Each bot takes the lowest free seat of the smallest team.
+fn bot_seats(setup: &Setup, players: &[SeatId], bots: u8) -> Vec<SeatId> {
+    let mut taken = players.to_vec();
+    for _ in 0..bots {
+        let team_size = |&seat: &SeatId| {
+            let is_mate = |&&other: &&SeatId| setup.team_of(other) == setup.team_of(seat);
+            taken.iter().filter(is_mate).count()
+        };
+        let free = (0..MAX_MATCH_SEATS)
+            .map(SeatId)
+            .filter(|seat| !taken.contains(seat));
+        let best = free.min_by_key(team_size);
+        taken.extend(best);
+    }
+    taken.split_off(players.len())
+}
+
+fn bot_vehicles(chosen: &[String], bots: u8) -> Result<Vec<Vehicle>, Failure> {
     let names: Vec<&str> = match chosen {
-        Some(name) => vec![name],
-        None => crumple_assets::stock_vehicles().take(bots.into()).collect(),
+        [] => crumple_assets::stock_vehicles().take(bots.into()).collect(),
+        _ => chosen.iter().map(String::as_str).collect(),
     };
     names.into_iter().map(load_vehicle).collect()
 }

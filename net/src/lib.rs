@@ -24,10 +24,10 @@ pub use lag::{Impairment, Lagged};
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
 pub use proof::{Endorsement, PublicKey};
 pub use runner::{JoinError, Runner};
-pub use session::Session;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub use session::decoders;
+pub use session::{ChatLine, Denied, Lobby, MAX_CHAT_CHARS, Member, MemberId, Session};
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
 pub use transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Offline, Transport};

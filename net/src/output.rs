@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::game::{Game, Seat, Tick, TickInputs};
 use crate::proof::{Endorsement, Evidence};
+use crate::session::ChatLine;
 
 /// One result of [`Session::update`](crate::Session::update). Handle them in order.
 #[non_exhaustive]
@@ -27,6 +28,12 @@ pub enum Output<G: Game> {
     Desync(Box<DesyncReport<G>>),
     /// News for the player.
     Notice(Notice),
+    /// From a [`Lobby`](crate::Lobby): the ticks that follow are those of another match.
+    Began,
+    /// From a lobby: this peer has left the match, and no more of its ticks will come.
+    Ended,
+    /// From a lobby: someone, maybe this peer, said something.
+    Chat(ChatLine),
 }
 
 /// The best guess at a tick.
@@ -112,7 +119,7 @@ pub enum Notice {
         /// The player's name in the match.
         name: String,
     },
-    /// This peer cannot have a seat. Unless its version is wrong, it watches and keeps asking.
+    /// This peer cannot have a seat. Unless its version is wrong or it was removed, it watches and keeps asking.
     Refused(Refusal),
     /// Another peer cannot have a seat.
     TurnedAway(Refusal),
@@ -126,6 +133,18 @@ pub enum Notice {
         /// The tick of the state that it took.
         tick: Tick,
     },
+    /// The role of organiser has passed to someone, maybe this peer.
+    Organiser {
+        /// Their name.
+        name: String,
+    },
+    /// The organiser has removed someone else from the room.
+    Removed {
+        /// Their name.
+        name: String,
+    },
+    /// Everyone who held the match left before passing it on.
+    MatchLost,
 }
 
 impl fmt::Display for Notice {
@@ -151,6 +170,9 @@ impl fmt::Display for Notice {
             Self::SplitLost { fork_tick: None } => {
                 write!(out, "this room already has a match; joining that one")
             }
+            Self::Organiser { name } => write!(out, "{name} is the organiser now"),
+            Self::Removed { name } => write!(out, "the organiser removed {name}"),
+            Self::MatchLost => write!(out, "nobody who had the match is left"),
             Self::Healed { tick } => {
                 write!(
                     out,
@@ -184,9 +206,24 @@ pub enum Refusal {
         /// The player's name.
         player: String,
     },
+    /// The round trip to one of the players is too long.
+    #[error("the connection to {player} is too slow to play over")]
+    Slow {
+        /// The player's name.
+        player: String,
+    },
     /// The players found the joiner's vehicle unusable.
     #[error("the other players cannot use this vehicle")]
     Vehicle,
+    /// The organiser has limited the vehicles.
+    #[error("the organiser does not allow this vehicle")]
+    VehicleNotAllowed,
+    /// The organiser has locked the seats.
+    #[error("the organiser has locked the seats")]
+    Locked,
+    /// The organiser has removed the peer, which leaves.
+    #[error("the organiser removed you from the room")]
+    Removed,
 }
 
 /// What must be equal for two peers to play together.

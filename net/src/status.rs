@@ -11,6 +11,10 @@ use crate::game::{Seat, Tick};
 pub enum Status {
     /// No peer has offered a match yet.
     Searching,
+    /// In a lobby that has no match running.
+    InLobby,
+    /// Leaving one match for the next, or for the lobby.
+    Switching,
     /// Fetching content or a snapshot. The total grows as sizes become known.
     Downloading {
         /// Bytes that have arrived.
@@ -48,6 +52,8 @@ impl fmt::Display for Status {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Searching => write!(out, "looking for the match"),
+            Self::InLobby => write!(out, "waiting for the organiser to start"),
+            Self::Switching => write!(out, "ending the match"),
             Self::Downloading {
                 received_bytes,
                 total_bytes,

@@ -66,9 +66,9 @@ pub(crate) struct Play {
 /// What `host` and `join` add to `play`.
 #[derive(Args)]
 pub(crate) struct Online {
-    /// Start the match once this many players are in, yourself included
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(MAX_PLAYERS))]
-    pub players: usize,
+    /// Start without the lobby once this many players are in, yourself included [default when headless: 1]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_PLAYERS))]
+    pub players: Option<usize>,
     /// Watch without a car
     #[arg(long, conflicts_with = "autopilot")]
     pub spectate: bool,

@@ -107,7 +107,7 @@ impl MatchOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct RunOptions {
     /// Stop at this tick; there are 60 in a second
@@ -127,7 +127,7 @@ pub(crate) struct RunOptions {
     pub results: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Room")]
 pub(crate) struct RoomOptions {
     /// The room's password

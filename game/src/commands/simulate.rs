@@ -76,10 +76,10 @@ impl Simulation {
         let scenario = options.scenario.as_deref().map(Scenario::load);
         let scenario = scenario.transpose().map_err(Failure::content)?;
         let lineup = Lineup {
-            players: 0,
+            players: &[],
             default_bots: 8,
             seed: options.rules.seed.unwrap_or(0),
-            bot_vehicle: options.vehicle.as_deref(),
+            bot_vehicles: options.vehicle.as_slice(),
         };
         let (content, state) = match &scenario {
             Some(scenario) => (scenario.content().clone(), scenario.start()),

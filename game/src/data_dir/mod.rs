@@ -25,6 +25,7 @@ impl Stored for StoredIdentity {
     const VERSION: u32 = 1;
 }
 
+#[derive(Clone)]
 pub(crate) struct DataDir {
     /// From `--data-dir`.
     chosen: Option<PathBuf>,

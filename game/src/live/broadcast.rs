@@ -1,14 +1,18 @@
 //! The match's end of a [`MatchHandle`].
 
-use std::thread;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crumple_net::{Derby, FinalTick, Output, PredictedTick, Runner, TICKS_PER_SECOND, Tick};
+use crumple_net::{
+    Derby, FinalTick, Lobby, Output, PredictedTick, Runner, Session, Status, TICKS_PER_SECOND, Tick,
+};
 use crumple_sim::view::EventQueue;
 use crumple_sim::{Controls, SeatId};
 
 use super::commentary::describe;
 use super::handle::{Board, Connection, MatchHandle, News, SharedBoard};
+use super::lobby::{ChatLine, LobbyView};
 use super::{Audience, Ending, Plan, Wishes, driver};
 use crate::failure::Failure;
 
@@ -20,6 +24,10 @@ const MAX_NEWS: usize = 16_384;
 const STALE_EVENT_TICKS: Tick = 2 * TICKS_PER_SECOND;
 /// The tick cost is the mean over about this many ticks.
 const COST_TICKS: u32 = 30;
+const KEPT_CHAT_LINES: usize = 100;
+/// The view of the lobby is renewed this often, and whenever the player has asked for something.
+const LOBBY_INTERVAL: Duration = Duration::from_millis(100);
+const CRASHED: &str = "the match stopped because of a bug in the game";
 
 impl Plan {
     /// Plays on a new thread while `window` runs on this one. Whichever ends first ends the other.
@@ -27,30 +35,44 @@ impl Plan {
         self,
         window: impl FnOnce(MatchHandle) -> Result<(), Failure>,
     ) -> Ending {
-        let board = SharedBoard::default();
-        let invitation = self.network.as_ref().and_then(|it| it.invitation.clone());
-        let mut broadcast = Broadcast::new(board.clone());
-        let thread = thread::Builder::new().name("match".into());
+        let (handle, playing) = match self.spawn(false) {
+            Ok(started) => started,
+            Err(failure) => return failure.into(),
+        };
+        let board = handle.board();
+        let shown = window(handle);
+        board.lock().wants_to_leave = true;
+        let mut ending = playing
+            .join()
+            .unwrap_or_else(|_| Failure::run(CRASHED).into());
+        ending.outcome = ending.outcome.and(shown);
+        ending
+    }
+
+    pub(super) fn spawn(
+        self,
+        waits_for_picture: bool,
+    ) -> Result<(MatchHandle, JoinHandle<Ending>), Failure> {
+        let handle = MatchHandle::new(self.network.as_ref());
+        let mut broadcast = Broadcast::new(handle.board(), waits_for_picture);
         let play = move || {
             let ending = driver::drive(self, false, &mut broadcast);
             broadcast.board.lock().failure = ending.outcome.as_ref().err().map(Failure::to_string);
             ending
         };
-        let playing = match thread.spawn(play) {
-            Ok(playing) => playing,
-            Err(cause) => return Failure::Run(format!("cannot start the match: {cause}")).into(),
-        };
-        let shown = window(MatchHandle::new(board.clone(), invitation));
-        board.lock().wants_to_leave = true;
-        let crashed = |_| Failure::run("the match stopped because of a bug in the game").into();
-        let mut ending = playing.join().unwrap_or_else(crashed);
-        ending.outcome = ending.outcome.and(shown);
-        ending
+        match thread::Builder::new().name("match".into()).spawn(play) {
+            Ok(playing) => Ok((handle, playing)),
+            Err(cause) => Err(Failure::Run(format!("cannot start the match: {cause}"))),
+        }
     }
 }
 
 struct Broadcast {
     board: SharedBoard,
+    waits_for_picture: bool,
+    rounds: u32,
+    chat: Vec<ChatLine>,
+    lobby_due_at: Instant,
     events: EventQueue,
     turn_began: Instant,
     /// Time spent in updates since the match last moved forward.
@@ -59,9 +81,13 @@ struct Broadcast {
 }
 
 impl Broadcast {
-    fn new(board: SharedBoard) -> Self {
+    fn new(board: SharedBoard, waits_for_picture: bool) -> Self {
         Self {
             board,
+            waits_for_picture,
+            rounds: 0,
+            chat: Vec::new(),
+            lobby_due_at: Instant::now(),
             events: EventQueue::default(),
             turn_began: Instant::now(),
             busy: Duration::ZERO,
@@ -86,15 +112,53 @@ impl Broadcast {
         }
     }
 
-    fn connection(&self, runner: &Runner<Derby>) -> Connection {
-        let (session, room) = (runner.session(), runner.room());
+    fn clear_match(&mut self, round: Option<u32>, board: &mut Board) {
+        self.events = EventQueue::default();
+        board.round = round;
+        board.ticks.clear();
+        board.news.retain(|news| matches!(news, News::Notice(_)));
+    }
+
+    fn hear(&mut self, line: &crumple_net::ChatLine) {
+        let serial = self.chat.last().map_or(1, |last| last.serial + 1);
+        if self.chat.len() == KEPT_CHAT_LINES {
+            self.chat.remove(0);
+        }
+        self.chat.push(ChatLine {
+            serial,
+            name: line.name.clone(),
+            seat: line.seat.map(|seat| SeatId(seat.0)),
+            text: line.text.clone(),
+        });
+    }
+
+    fn show_lobby(&mut self, lobby: &Lobby<Derby>, board: &mut Board) {
+        if lobby.is_open() && self.turn_began >= self.lobby_due_at {
+            self.lobby_due_at = self.turn_began + LOBBY_INTERVAL;
+            let view = LobbyView::of(lobby, &self.chat);
+            if board.lobby.as_deref() != Some(&view) {
+                board.lobby = Some(Arc::new(view));
+            }
+        }
+    }
+
+    fn connection(&self, runner: &Runner<Derby>, before: Option<&Connection>) -> Connection {
+        let (lobby, room) = (runner.lobby(), runner.room());
+        let seat = match lobby.status() {
+            // The last pictures of a match stay the player's own.
+            Status::Switching => before.and_then(|before| before.seat),
+            _ => lobby
+                .session()
+                .and_then(Session::seat)
+                .map(|it| SeatId(it.0)),
+        };
         Connection {
-            status: session.status(),
-            description: describe(session.status(), room.as_ref()),
-            seat: session.seat().map(|seat| SeatId(seat.0)),
+            status: lobby.status(),
+            description: describe(lobby.status(), room.as_ref()),
+            seat,
             room,
-            stats: session.stats().clone(),
-            peers: session.peers(),
+            stats: lobby.stats().clone(),
+            peers: lobby.session().map(Session::peers).unwrap_or_default(),
             tick_cost: self.tick_cost,
         }
     }
@@ -105,25 +169,35 @@ impl Audience for Broadcast {
         self.turn_began = Instant::now();
         let mut board = self.board.lock();
         let buttons = board.controls.buttons | std::mem::take(&mut board.pressed);
+        if !board.asks.is_empty() {
+            self.lobby_due_at = self.turn_began;
+        }
         Wishes {
             controls: Controls {
                 buttons,
                 ..board.controls
             },
             spectate: board.wants_to_spectate.take(),
+            pause: board.is_paused
+                || (self.waits_for_picture && board.pictured_round != board.round),
             leave: board.wants_to_leave,
+            asks: std::mem::take(&mut board.asks),
         }
     }
 
     fn witness(&mut self, runner: &Runner<Derby>, outputs: &[Output<Derby>]) {
         self.busy += self.turn_began.elapsed();
-        let connection = self.connection(runner);
         let board = self.board.clone();
         let board = &mut *board.lock();
         let newest = |board: &Board| board.ticks.back().map(|newest| newest.tick);
         let newest_before = newest(board);
         for output in outputs {
             match output {
+                Output::Began => {
+                    self.rounds += 1;
+                    self.clear_match(Some(self.rounds), board);
+                }
+                Output::Chat(line) => self.hear(line),
                 Output::Predicted(tick) => self.predict(tick, board),
                 Output::Final(tick) => self.finalise(tick),
                 Output::Notice(notice) => board.news.push_back(News::Notice(notice.to_string())),
@@ -135,7 +209,11 @@ impl Audience for Broadcast {
         board
             .news
             .drain(..board.news.len().saturating_sub(MAX_NEWS));
-        board.connection = Some(connection);
+        if runner.lobby().status() == Status::InLobby && board.round.is_some() {
+            self.clear_match(None, board);
+        }
+        self.show_lobby(runner.lobby(), board);
+        board.connection = Some(self.connection(runner, board.connection.as_ref()));
         if newest(board) != newest_before {
             // From when the tick was due, so that a long rollback does not show as a judder.
             board.advanced_at = Some(self.turn_began);
@@ -143,11 +221,19 @@ impl Audience for Broadcast {
             self.tick_cost = (self.tick_cost * (COST_TICKS - 1) + busy) / COST_TICKS;
         }
     }
+
+    fn refuse(&mut self, reason: &Failure) {
+        (self.board.lock().news).push_back(News::Notice(reason.to_string()));
+    }
 }
 
 impl Drop for Broadcast {
     /// Also after a panic, so that the window never outlives its match.
     fn drop(&mut self) {
-        self.board.lock().is_over = true;
+        let mut board = self.board.lock();
+        board.is_over = true;
+        if thread::panicking() {
+            board.failure = Some(CRASHED.to_owned());
+        }
     }
 }

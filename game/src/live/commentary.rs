@@ -26,7 +26,7 @@ pub(super) struct Commentary {
 
 impl Commentary {
     pub(super) fn follow(&mut self, runner: &Runner<Derby>) {
-        let (status, room) = (without_progress(runner.session().status()), runner.room());
+        let (status, room) = (without_progress(runner.lobby().status()), runner.room());
         if (Some(status), &room) == (self.status, &self.room) {
             return;
         }

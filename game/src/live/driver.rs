@@ -2,13 +2,13 @@
 
 use crumple_net::signalling::RoomAddress;
 use crumple_net::{
-    Derby, DesyncReport, FinalTick, JoinError, Notice, Output, Refusal, Runner, Session, Status,
-    Tick,
+    Derby, DesyncReport, FinalTick, JoinError, Lobby, Notice, Output, Refusal, Runner, Seat,
+    Status, Tick,
 };
-use crumple_sim::{Controls, Mind, SeatId};
 
+use super::autopilot::Autopilot;
 use super::commentary::Commentary;
-use super::{Audience, Ending, Plan};
+use super::{Audience, Ending, Plan, Programme, Wishes};
 use crate::data_dir::{DataDir, Report};
 use crate::failure::Failure;
 use crate::files::Recorder;
@@ -20,12 +20,13 @@ const MAX_DESYNC_REPORTS: u32 = 8;
 struct Driver {
     runner: Runner<Derby>,
     address: Option<RoomAddress>,
+    programme: Programme,
     autopilot: Option<Autopilot>,
     recorder: Recorder,
     data_dir: DataDir,
     interrupt: Interrupt,
     commentary: Commentary,
-    ends_with_round: bool,
+    is_unattended: bool,
     stop_at: Option<Tick>,
     last: Option<FinalTick<Derby>>,
     reports: u32,
@@ -34,32 +35,36 @@ struct Driver {
     failure: Option<Failure>,
 }
 
-/// Plays until the session has finished.
-pub(super) fn drive(plan: Plan, ends_with_round: bool, audience: &mut dyn Audience) -> Ending {
+/// Plays until the lobby has finished. With nobody attending, that is at the end of the round.
+pub(super) fn drive(plan: Plan, is_unattended: bool, audience: &mut dyn Audience) -> Ending {
     let stop_at = plan.config.stop_at;
-    let session = match Session::new(Derby, plan.config, plan.new_match) {
-        Ok(session) => session,
-        Err(error) => return Failure::Usage(error.to_string()).into(),
+    let mut lobby = Lobby::new(Derby, plan.config, &plan.vehicle_name);
+    if let Some(colour) = plan.colour {
+        lobby.want_seat(Seat(colour.0));
+    }
+    let address = plan.network.as_ref().map(|it| it.address.clone());
+    // A host's server runs until we have left.
+    let (runner, _host) = match plan.network {
+        Some(it) => (Runner::online(lobby, it.transport, it.impairment), it.host),
+        None => (Runner::offline(lobby), None),
     };
     let mut driver = Driver {
-        address: plan.network.as_ref().map(|it| it.address.clone()),
-        runner: match plan.network {
-            Some(network) => Runner::online(session, network.transport, network.impairment),
-            None => Runner::offline(session),
-        },
-        autopilot: plan.autopilot_seed.map(Autopilot::new),
+        runner,
+        address,
+        programme: plan.programme,
+        autopilot: plan.has_autopilot.then(Autopilot::default),
         recorder: plan.recorder,
         data_dir: plan.data_dir,
         interrupt: plan.interrupt,
         commentary: Commentary::default(),
-        ends_with_round,
+        is_unattended,
         stop_at,
         last: None,
         reports: 0,
         is_leaving: false,
         failure: None,
     };
-    while driver.runner.session().status() != Status::Finished {
+    while driver.runner.lobby().status() != Status::Finished {
         driver.runner.wait();
         if let Err(error) = driver.turn(audience) {
             driver.fail(match error {
@@ -74,16 +79,11 @@ pub(super) fn drive(plan: Plan, ends_with_round: bool, audience: &mut dyn Audien
 
 impl Driver {
     fn turn(&mut self, audience: &mut dyn Audience) -> Result<(), JoinError> {
-        let wishes = audience.wishes();
-        if wishes.leave || self.interrupt.is_raised() {
-            self.leave();
-        }
-        if let Some(spectating) = wishes.spectate {
-            self.runner.session_mut().set_spectating(spectating);
-        }
-        let controls = match &mut self.autopilot {
-            Some(autopilot) => autopilot.controls(self.runner.session()),
-            None => wishes.controls,
+        let mut wishes = audience.wishes();
+        self.grant(&mut wishes, audience);
+        let controls = match (&mut self.autopilot, self.runner.lobby().session()) {
+            (Some(autopilot), Some(session)) => autopilot.controls(session),
+            _ => wishes.controls,
         };
         let outputs = self.runner.update(controls)?;
         audience.witness(&self.runner, &outputs);
@@ -94,6 +94,29 @@ impl Driver {
         Ok(())
     }
 
+    fn grant(&mut self, wishes: &mut Wishes, audience: &mut dyn Audience) {
+        if wishes.leave || self.interrupt.is_raised() {
+            self.leave();
+        }
+        self.runner.set_paused(wishes.pause);
+        let lobby = self.runner.lobby_mut();
+        if let Some(spectating) = wishes.spectate {
+            lobby.set_spectating(spectating);
+        }
+        if self.is_unattended {
+            lobby.set_ready(true);
+        }
+        let tended = self.programme.tend(lobby, self.is_unattended);
+        for ask in wishes.asks.drain(..) {
+            if let Err(reason) = ask.carry_out(lobby, &mut self.programme) {
+                audience.refuse(&reason);
+            }
+        }
+        if let Err(failure) = tended {
+            self.fail(failure);
+        }
+    }
+
     fn file(&mut self, outputs: Vec<Output<Derby>>) -> Result<(), Failure> {
         for output in outputs {
             match output {
@@ -102,9 +125,14 @@ impl Driver {
                     self.last.take_if(|last| Some(last.tick) > keep_through);
                     self.recorder.cut_back(keep_through)?;
                 }
+                Output::Began => self.begin()?,
+                Output::Ended => self.close_files()?,
                 Output::Desync(report) => self.report(&report),
                 Output::Notice(Notice::Refused(refusal @ Refusal::Version { .. })) => {
                     return Err(self.cannot_join(&refusal));
+                }
+                Output::Notice(Notice::Refused(refusal @ Refusal::Removed)) => {
+                    return Err(Failure::run(refusal));
                 }
                 Output::Notice(notice) => tracing::info!("{notice}"),
                 _ => {}
@@ -112,6 +140,22 @@ impl Driver {
         }
         match &self.last {
             Some(last) => self.recorder.flush(&last.content, &last.state),
+            None => Ok(()),
+        }
+    }
+
+    /// Each match takes the place of the one before in the files.
+    fn begin(&mut self) -> Result<(), Failure> {
+        self.autopilot = self.autopilot.take().map(|_| Autopilot::default());
+        match self.last.take() {
+            Some(_) => self.recorder.cut_back(None),
+            None => Ok(()),
+        }
+    }
+
+    fn close_files(&mut self) -> Result<(), Failure> {
+        match &self.last {
+            Some(last) => self.recorder.finish(&last.content, &last.state),
             None => Ok(()),
         }
     }
@@ -129,7 +173,9 @@ impl Driver {
     }
 
     fn has_seen_the_end(&self) -> bool {
-        self.ends_with_round && self.last.as_ref().is_some_and(|last| last.state.is_over())
+        self.is_unattended
+            && self.stop_at.is_none()
+            && self.last.as_ref().is_some_and(|last| last.state.is_over())
     }
 
     /// A report that cannot be written is no reason to leave a match.
@@ -159,7 +205,7 @@ impl Driver {
 
     fn leave(&mut self) {
         if !std::mem::replace(&mut self.is_leaving, true) {
-            self.runner.session_mut().leave();
+            self.runner.lobby_mut().leave();
         }
     }
 
@@ -175,52 +221,13 @@ impl Driver {
     }
 
     fn finish(mut self) -> Ending {
-        let finished = match &self.last {
-            Some(last) => self.recorder.finish(&last.content, &last.state),
-            None => Ok(()),
-        };
-        let finished = finished.and(self.check_last_tick());
-        let stats = self.runner.session().stats().clone();
+        let finished = self.close_files().and(self.check_last_tick());
+        let stats = self.runner.lobby().stats().clone();
         self.runner.finish();
         Ending {
             outcome: self.failure.map_or(finished, Err),
             last: self.last,
             stats,
         }
-    }
-}
-
-/// Bot logic at this player's controls. Its mind is local, so its controls travel like a person's.
-struct Autopilot {
-    seed: u64,
-    mind: Option<Mind>,
-    /// The tick that it last looked at, and what it chose.
-    choice: Option<(Tick, Controls)>,
-}
-
-impl Autopilot {
-    fn new(seed: u64) -> Self {
-        Self {
-            seed,
-            mind: None,
-            choice: None,
-        }
-    }
-
-    fn controls(&mut self, session: &Session<Derby>) -> Controls {
-        let (Some(now), Some(seat)) = (session.latest(), session.seat()) else {
-            return Controls::default();
-        };
-        // Players who were all given one `--seed` still drive differently.
-        let seed = self.seed.wrapping_add(seat.0.into());
-        let mind = self.mind.get_or_insert_with(|| Mind::new(seed));
-        self.choice.take_if(|(tick, _)| *tick != now.tick);
-        let choose = || {
-            (
-                now.tick,
-                mind.drive(&now.content, &now.state, SeatId(seat.0)),
-            )
-        };
-        self.choice.get_or_insert_with(choose).1
     }
 }

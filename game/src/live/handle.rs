@@ -5,12 +5,16 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 use std::time::Instant;
 
 use crumple_net::webrtc::RoomStatus;
 use crumple_net::{Derby, PeerInfo, PredictedTick, Stats, Status, TICKS_PER_SECOND, Tick};
 use crumple_sim::view::{Event, Frame, Mark, Stage};
 use crumple_sim::{Content, Controls, SeatId};
+
+use super::lobby::{Ask, LobbyView};
+use super::{Ending, Network};
 
 /// What to draw now.
 #[derive(Clone)]
@@ -65,6 +69,12 @@ pub(super) struct Board {
     pub pressed: u8,
     pub wants_to_spectate: Option<bool>,
     pub wants_to_leave: bool,
+    pub is_paused: bool,
+    /// The latest round that the window has had on its screen.
+    pub pictured_round: Option<u32>,
+    pub asks: Vec<Ask>,
+    pub lobby: Option<Arc<LobbyView>>,
+    pub round: Option<u32>,
     /// The latest ticks, oldest first.
     pub ticks: VecDeque<PredictedTick<Derby>>,
     /// When the match last moved forward.
@@ -84,28 +94,91 @@ impl SharedBoard {
     }
 }
 
-/// The window's end of a running match.
+/// The window's end of a lobby and its matches.
 pub(crate) struct MatchHandle {
     board: SharedBoard,
+    /// The match's thread, unless whoever started it waits for it.
+    thread: Option<JoinHandle<Ending>>,
     invitation: Option<String>,
+    address: Option<String>,
     stage: Option<(Arc<Content>, Arc<Stage>)>,
+    /// The round of the last picture.
+    shown_round: Option<u32>,
     /// The last picture's two ticks, so that no frame is made twice.
     shown: Vec<(PredictedTick<Derby>, Arc<Frame>)>,
 }
 
+impl Drop for MatchHandle {
+    /// Leaves, and waits until nothing is running. Once the run is over, that takes no time.
+    fn drop(&mut self) {
+        self.leave();
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
+    }
+}
+
 impl MatchHandle {
-    pub(super) fn new(board: SharedBoard, invitation: Option<String>) -> Self {
+    pub(super) fn new(network: Option<&Network>) -> Self {
+        let host = network.and_then(|network| network.host.as_ref());
+        let room = network.map(|network| network.address.to_string());
         Self {
-            board,
-            invitation,
+            board: SharedBoard::default(),
+            thread: None,
+            invitation: host.map(|host| host.invitation.clone()),
+            address: host.map(|host| host.address.clone()).or(room),
             stage: None,
+            shown_round: None,
             shown: Vec::new(),
         }
+    }
+
+    pub(super) fn board(&self) -> SharedBoard {
+        self.board.clone()
+    }
+
+    pub(super) fn owning(mut self, thread: JoinHandle<Ending>) -> Self {
+        self.thread = Some(thread);
+        self
     }
 
     /// The command with which friends join, if this game is the host.
     pub(crate) fn invitation(&self) -> Option<&str> {
         self.invitation.as_deref()
+    }
+
+    /// The address at which friends find the room. `None` offline.
+    pub(crate) fn address(&self) -> Option<&str> {
+        self.address.as_deref()
+    }
+
+    pub(crate) fn is_online(&self) -> bool {
+        self.address.is_some()
+    }
+
+    /// A number that changes with every match. `None` in the lobby, and before it.
+    pub(crate) fn round(&self) -> Option<u32> {
+        self.board.lock().round
+    }
+
+    /// The same `Arc` until something changes. `None` until the lobby has been found.
+    pub(crate) fn lobby(&self) -> Option<Arc<LobbyView>> {
+        self.board.lock().lobby.clone()
+    }
+
+    /// If it cannot be done, a notice says why.
+    pub(crate) fn ask(&self, ask: Ask) {
+        self.board.lock().asks.push(ask);
+    }
+
+    /// Stops time, if the match is offline.
+    pub(crate) fn set_paused(&self, is_paused: bool) {
+        self.board.lock().is_paused = is_paused;
+    }
+
+    /// Lets the match of the last picture run, if it was waiting for that to be on the screen.
+    pub(crate) fn picture_is_ready(&self) {
+        self.board.lock().pictured_round = self.shown_round;
     }
 
     /// Holds these controls until the next call. A button that was down in any call counts for at
@@ -126,7 +199,7 @@ impl MatchHandle {
         self.board.lock().wants_to_leave = true;
     }
 
-    /// Whether the run has ended, well or badly. The last picture stays; the window should close.
+    /// Whether the run has ended, well or badly. The last picture stays.
     pub(crate) fn is_over(&self) -> bool {
         self.board.lock().is_over
     }
@@ -151,6 +224,9 @@ impl MatchHandle {
         let board = self.board.lock();
         let find = |tick: Tick| board.ticks.iter().find(|it| it.tick == tick).cloned();
         let later = board.ticks.back()?.clone();
+        if std::mem::replace(&mut self.shown_round, board.round) != board.round {
+            self.shown.clear();
+        }
         let earlier = (later.tick.checked_sub(1).and_then(find)).unwrap_or_else(|| later.clone());
         let rerun = self.shown.last().and_then(|(shown, _)| find(shown.tick));
         let age_ticks = board.advanced_at?.elapsed().as_secs_f32() * TICKS_PER_SECOND as f32;

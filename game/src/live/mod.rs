@@ -1,46 +1,50 @@
-//! A match in real time: its session, its files and whoever is watching.
+//! An evening in real time: its lobby, its matches, their files and whoever is watching.
 
-#[cfg(feature = "window")]
+// What only a window uses is still built and tested without one.
+#![cfg_attr(not(feature = "window"), allow(dead_code))]
+
+mod autopilot;
 mod broadcast;
 mod commentary;
 mod driver;
-#[cfg(feature = "window")]
 mod handle;
+mod lobby;
+mod network;
+mod programme;
+mod request;
+#[cfg(test)]
+mod tests;
 
-use crumple_net::signalling::RoomAddress;
-use crumple_net::webrtc::WebRtcTransport;
-use crumple_net::{Config, Derby, FinalTick, Impairment, NewMatch, Output, Runner, Stats};
-use crumple_sim::{Controls, State};
+use crumple_net::{Config, Derby, FinalTick, Output, Runner, Stats};
+use crumple_sim::{Controls, SeatId};
 
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::Recorder;
 use crate::interrupt::Interrupt;
+pub(crate) use network::{Network, invitation, server_config};
+pub(crate) use programme::{Programme, label};
 #[cfg(feature = "window")]
-pub(crate) use handle::*;
+pub(crate) use {handle::*, lobby::*, request::*};
 
-/// Everything that a match needs before its first tick.
+/// How many bots an offline match has, unless the player says.
+pub(crate) const OFFLINE_BOTS: u8 = 7;
+
+/// Everything that is needed before the first tick.
 pub(crate) struct Plan {
     pub config: Config,
-    pub new_match: NewMatch<State>,
+    pub vehicle_name: String,
+    pub colour: Option<SeatId>,
+    pub programme: Programme,
     /// `None` offline.
     pub network: Option<Network>,
-    /// Set if the autopilot drives.
-    pub autopilot_seed: Option<u64>,
+    pub has_autopilot: bool,
     pub recorder: Recorder,
     pub data_dir: DataDir,
     pub interrupt: Interrupt,
 }
 
-pub(crate) struct Network {
-    pub address: RoomAddress,
-    pub transport: WebRtcTransport,
-    pub impairment: Impairment,
-    /// The command with which friends join, if this game is the host.
-    pub invitation: Option<String>,
-}
-
-/// How a match ended for this peer.
+/// How the last match ended for this peer.
 pub(crate) struct Ending {
     pub outcome: Result<(), Failure>,
     /// The last tick in the files, if there was any.
@@ -61,8 +65,7 @@ impl From<Failure> for Ending {
 impl Plan {
     /// Plays on this thread until `--ticks` or, without it, until the round is over.
     pub(crate) fn run_headless(self) -> Ending {
-        let ends_with_round = self.config.stop_at.is_none();
-        driver::drive(self, ends_with_round, &mut Nobody)
+        driver::drive(self, true, &mut Nobody)
     }
 }
 
@@ -71,16 +74,21 @@ impl Plan {
 struct Wishes {
     controls: Controls,
     spectate: Option<bool>,
+    pause: bool,
     leave: bool,
+    asks: Vec<lobby::Ask>,
 }
 
-/// Whoever is at the controls. Both methods run on the match's thread, so they must be quick.
+/// Whoever is at the controls. Its methods run on the match's thread, so they must be quick.
 trait Audience {
     /// Asked before each update.
     fn wishes(&mut self) -> Wishes;
 
     /// Told what each update gave.
     fn witness(&mut self, runner: &Runner<Derby>, outputs: &[Output<Derby>]);
+
+    /// Told why something that it asked for was not done.
+    fn refuse(&mut self, reason: &Failure);
 }
 
 struct Nobody;
@@ -91,4 +99,6 @@ impl Audience for Nobody {
     }
 
     fn witness(&mut self, _: &Runner<Derby>, _: &[Output<Derby>]) {}
+
+    fn refuse(&mut self, _: &Failure) {}
 }

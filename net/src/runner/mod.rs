@@ -1,4 +1,4 @@
-//! Runs a session in real time. The clock and the sleeping live here, and nowhere in the session.
+//! Runs a lobby and its matches in real time. The clock and the sleeping live here, and nowhere in those.
 
 mod doorstep;
 
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::lag::{Impairment, Lagged};
 use crate::webrtc::{RoomStatus, RoomWatch, WebRtcTransport};
-use crate::{Game, Offline, Output, Session, Status, Tick};
+use crate::{Game, Lobby, Offline, Output, Session, Status, Tick};
 pub use doorstep::JoinError;
 use doorstep::{Doorstep, Verdict};
 
@@ -16,78 +16,93 @@ const POLL_INTERVAL: Duration = Duration::from_millis(4);
 /// offline match must make up.
 const MAX_DEBT: Duration = Duration::from_millis(100);
 
-/// A session with its transport and its clock. Give it a thread of its own, and call
-/// [`Runner::update`] and [`Runner::wait`] in turn until the session is [`Status::Finished`].
+/// A lobby with its transport and its clock. Give it a thread of its own, and call
+/// [`Runner::update`] and [`Runner::wait`] in turn until the lobby is [`Status::Finished`].
 pub struct Runner<G: Game> {
-    session: Session<G>,
+    lobby: Lobby<G>,
     online: Option<Online>,
     started: Instant,
+    /// The time that the lobby was last given.
+    updated_at: Duration,
+    is_paused: bool,
 }
 
 struct Online {
     transport: Lagged<WebRtcTransport>,
     room: RoomWatch,
     doorstep: Doorstep,
-    updated_at: Duration,
     /// The final tick and the count of downloaded pieces at that time.
     progress: (Tick, u64),
 }
 
 impl Online {
-    fn mind_the_door<G: Game>(
+    fn mind_the_door<G: Game + Clone>(
         &mut self,
-        session: &mut Session<G>,
-        now: Duration,
+        lobby: &mut Lobby<G>,
+        step: Duration,
     ) -> Result<(), JoinError> {
-        let step = MAX_DEBT.min(now - std::mem::replace(&mut self.updated_at, now));
         let room = self.room.status();
-        if session.status() != Status::Searching {
-            let progress = (session.stats().final_tick, session.stats().pieces_received);
+        if lobby.is_open() {
+            let progress = (lobby.stats().final_tick, lobby.stats().pieces_received);
             let is_stuck = std::mem::replace(&mut self.progress, progress) == progress;
-            self.doorstep
-                .endure(is_stuck && session.seat().is_none(), &room, step)?;
+            let is_seatless = lobby.session().is_some_and(|it| it.seat().is_none());
+            self.doorstep.endure(is_stuck && is_seatless, &room, step)?;
         } else if self.doorstep.consider(&room, step)? == Verdict::Create {
-            session.create_match();
+            lobby.found();
         }
         Ok(())
     }
 }
 
-impl<G: Game> Runner<G> {
-    /// Starts the session's match, with nobody else in it.
-    pub fn offline(mut session: Session<G>) -> Self {
-        session.create_match();
-        Self {
-            session,
-            online: None,
-            started: Instant::now(),
-        }
+impl<G: Game + Clone> Runner<G> {
+    /// Opens the lobby, with nobody else in it.
+    pub fn offline(mut lobby: Lobby<G>) -> Self {
+        lobby.found();
+        Self::new(lobby, None)
     }
 
-    /// Joins the match in the transport's room, or starts the session's if the room is empty.
-    pub fn online(session: Session<G>, transport: WebRtcTransport, impairment: Impairment) -> Self {
+    /// Joins the lobby in the transport's room, or opens one if the room is empty.
+    pub fn online(lobby: Lobby<G>, transport: WebRtcTransport, impairment: Impairment) -> Self {
         let online = Online {
             room: transport.room(),
             transport: Lagged::new(transport, impairment, fastrand::u64(..)),
             doorstep: Doorstep::default(),
-            updated_at: Duration::ZERO,
             progress: (0, 0),
         };
+        Self::new(lobby, Some(online))
+    }
+
+    fn new(lobby: Lobby<G>, online: Option<Online>) -> Self {
         Self {
-            session,
-            online: Some(online),
+            lobby,
+            online,
             started: Instant::now(),
+            updated_at: Duration::ZERO,
+            is_paused: false,
         }
     }
 
-    /// The session.
-    pub fn session(&self) -> &Session<G> {
-        &self.session
+    /// The lobby.
+    pub fn lobby(&self) -> &Lobby<G> {
+        &self.lobby
     }
 
-    /// The session, for taking a seat or leaving.
-    pub fn session_mut(&mut self) -> &mut Session<G> {
-        &mut self.session
+    /// The lobby, for asking things of it.
+    pub fn lobby_mut(&mut self) -> &mut Lobby<G> {
+        &mut self.lobby
+    }
+
+    /// Stops time in an offline match. It still takes its first step, so that there is a car to show,
+    /// and can still be left.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused && self.online.is_none();
+    }
+
+    fn stands_still(&self) -> bool {
+        let latest = self.lobby.session().and_then(Session::latest);
+        self.is_paused
+            && self.lobby.status() == Status::Playing
+            && latest.is_some_and(|latest| latest.tick > 0)
     }
 
     /// How things stand with the room, unless the match is offline.
@@ -99,24 +114,36 @@ impl<G: Game> Runner<G> {
     pub fn update(&mut self, controls: G::Controls) -> Result<Vec<Output<G>>, JoinError> {
         let now = self.started.elapsed();
         let Some(online) = &mut self.online else {
-            // With nobody to keep up with, time lost to a pause is let go. And with one tick to an
-            // update, a match that is driven by its own state comes out the same every time.
-            let due = self.session.next_update_at().min(now);
-            self.started += (now - due).saturating_sub(MAX_DEBT);
-            return Ok(self.session.update(due, controls, &mut Offline));
+            return Ok(self.update_offline(now, controls));
         };
-        online.mind_the_door(&mut self.session, now)?;
+        let step = MAX_DEBT.min(now - std::mem::replace(&mut self.updated_at, now));
+        online.mind_the_door(&mut self.lobby, step)?;
         online.transport.advance(now);
-        Ok(self.session.update(now, controls, &mut online.transport))
+        Ok(self.lobby.update(now, controls, &mut online.transport))
+    }
+
+    /// With nobody to keep up with, time lost to a pause is let go. And with one tick to an update,
+    /// a match that is driven by its own state comes out the same every time.
+    fn update_offline(&mut self, now: Duration, controls: G::Controls) -> Vec<Output<G>> {
+        let (due, max_debt) = if self.stands_still() {
+            (self.updated_at, Duration::ZERO)
+        } else {
+            (self.lobby.next_update_at().min(now), MAX_DEBT)
+        };
+        self.started += now.saturating_sub(due + max_debt);
+        self.updated_at = due;
+        self.lobby.update(due, controls, &mut Offline)
     }
 
     /// Sleeps until more is due.
     pub fn wait(&self) {
         let now = self.started.elapsed();
-        let mut due = self.session.next_update_at();
+        let mut due = self.lobby.next_update_at();
         if let Some(online) = &self.online {
             let held = online.transport.next_due().unwrap_or(due);
             due = due.min(held).min(now + POLL_INTERVAL);
+        } else if self.stands_still() {
+            due = now + POLL_INTERVAL;
         }
         std::thread::sleep(due.saturating_sub(now));
     }

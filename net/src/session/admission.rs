@@ -34,7 +34,8 @@ pub(super) fn inspect_vehicles<G: Game>(context: &mut Context<G>, timeline: &Tim
 pub(super) fn readiness<G: Game>(context: &Context<G>, timeline: &Timeline<G>) -> Ready {
     let welcoming = context
         .live_peers()
-        .filter(|(_, peer)| peer.is_clear(context.now) && peer.regard == Regard::Welcome);
+        .filter(|(_, peer)| peer.is_clear(context.now) && peer.regard == Regard::Welcome)
+        .filter(|(_, peer)| !peer.is_too_far_to_play());
     Ready {
         epoch: timeline.epoch().id,
         reaches: welcoming.map(|(id, _)| id).collect(),
@@ -56,7 +57,7 @@ pub(super) fn admit_joiners<G: Game>(
             && peer.is_clear(context.now)
             && peer.vehicle_is_usable == Some(true)
             && is_linked_to_all(context, &own, draft, id)
-            && let Some(seat) = draft.seat_for(&peer.claim, &free)
+            && let Ok(seat) = context.door.seat_for(&peer.claim, draft, &free)
             && draft.admit(seat, &peer.claim).is_some()
         {
             admitted.push((seat, peer.claim.clone()));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::door::Door;
 use super::epoch::{Epoch, Origin};
 use super::library::Library;
 use super::links::Links;
@@ -18,6 +19,7 @@ pub(super) struct Context<G: Game> {
     /// Time as this session has lived it: a pause of its own loop does not count.
     pub now: Duration,
     pub links: Links,
+    pub door: Door,
     pub library: Library,
     pub outbox: Outbox<G>,
     pub signing: Signing,

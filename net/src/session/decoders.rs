@@ -2,10 +2,10 @@
 //!
 //! Property tests and the fuzz targets both call these. None may panic, whatever the bytes.
 
-use super::fragments::assemble;
+use super::fragments::{Reliable, assemble};
 use super::handshake::{self, Hello};
 use super::wire::{Datagram, Message};
-use super::{codec, snapshot};
+use super::{codec, lobby, snapshot};
 use crate::game::{Game, TickInputs};
 
 /// The first message on a link. Returns whether it was accepted, as do the others.
@@ -31,7 +31,7 @@ pub fn datagram(bytes: &[u8]) -> bool {
 
 /// A reliable message, in one fragment.
 pub fn message(bytes: &[u8]) -> bool {
-    let Ok(Some(message)) = assemble(&mut Vec::new(), bytes) else {
+    let Ok(Some(message)) = assemble::<Message>(&mut Vec::new(), bytes) else {
         return false;
     };
     if let Message::Report { tail, tip: epoch } | Message::Resume { tail, epoch } = &message {
@@ -43,6 +43,15 @@ pub fn message(bytes: &[u8]) -> bool {
         }
     }
     assert_eq!(Message::decode(&codec::encode(&message)), Some(message));
+    true
+}
+
+/// A reliable message of the lobby, in one fragment.
+pub fn lobby(bytes: &[u8]) -> bool {
+    let Ok(Some(message)) = assemble::<lobby::Message>(&mut Vec::new(), bytes) else {
+        return false;
+    };
+    assert_eq!(Reliable::decode(&codec::encode(&message)), Some(message));
     true
 }
 
@@ -70,7 +79,7 @@ mod tests {
     use crate::game::{BlobHash, Seat};
     use crate::output::Version;
     use crate::session::epoch::{Epoch, EpochId, Origin, Plan, Terms};
-    use crate::session::fragments::split;
+    use crate::session::fragments::{FRAGMENT_BYTES, split};
     use crate::session::log::{PackedStep, Step};
     use crate::session::seats::{Claim, SeatSet};
     use crate::session::wire::{Beacon, Offer, Offset, Piece, Pulse, Regard, Tail};
@@ -213,6 +222,10 @@ mod tests {
                 .iter()
                 .map(|sample| (message as Decoder, codec::encode(&(0_u8, sample)))),
         );
+        samples.extend(
+            (lobby::Message::samples(&claim(1)).iter())
+                .map(|sample| (lobby as Decoder, codec::encode(&(0_u8, sample)))),
+        );
         samples
     }
 
@@ -243,9 +256,9 @@ mod tests {
 
     #[test]
     fn fragments_cannot_pile_up_without_limit() {
-        let (mut fragments, fragment) = (Vec::new(), vec![1; crate::MAX_MESSAGE_BYTES]);
+        let (mut fragments, fragment) = (Vec::new(), vec![1; FRAGMENT_BYTES]);
         let refusals = (0..100)
-            .filter(|_| assemble(&mut fragments, &fragment).is_err())
+            .filter(|_| assemble::<Message>(&mut fragments, &fragment).is_err())
             .count();
         assert!(refusals > 0 && fragments.len() <= 128 * 1024);
     }
@@ -293,6 +306,7 @@ mod tests {
     fn random_bytes_are_refused() {
         proptest!(seeded(), |(bytes in vec(any::<u8>(), 100..600))| {
             prop_assert!(!hello(&bytes) && !proof(&bytes) && !datagram(&bytes) && !message(&bytes));
+            prop_assert!(!lobby(&bytes));
         });
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::codec;
-use super::seats::{Claim, PeerId, SeatSet, is_clean_name, numbered_name};
+use super::seats::{Claim, PeerId, SeatSet, is_clean_name, unique_name};
 use crate::config::MAX_PLAYERS;
 use crate::game::{BlobHash, Seat, SeatChange, Tick};
 
@@ -111,10 +111,8 @@ impl Terms {
                 holder.playing_since = playing_since;
             }
             Err(index) => {
-                let numbered = (2..).map(|number| numbered_name(&claim.name, number));
-                let mut names = std::iter::once(claim.name.clone()).chain(numbered);
-                let name =
-                    names.find(|name| self.holders.iter().all(|holder| holder.name != *name))?;
+                let is_taken = |name: &str| self.holders.iter().any(|holder| holder.name == name);
+                let name = unique_name(&claim.name, is_taken);
                 self.holders.insert(
                     index,
                     Holder {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::codec;
 use super::seats::{Claim, is_clean_name};
 use crate::config::Identity;
-use crate::output::Version;
+use crate::output::{Notice, Refusal, Version};
 
 const MAGIC: [u8; 8] = *b"crumple\0";
 
@@ -24,6 +24,16 @@ pub(super) struct Hello {
 }
 
 impl Hello {
+    /// What to say of a peer with another version. That of the match is the right one.
+    pub(super) fn refusal(&self, ours: Version, we_have_match: bool) -> Option<Notice> {
+        let refusal = |needed, found| Refusal::Version { needed, found };
+        if we_have_match {
+            Some(Notice::TurnedAway(refusal(ours, self.version)))
+        } else {
+            (self.has_match).then(|| Notice::Refused(refusal(self.version, ours)))
+        }
+    }
+
     pub(super) fn encode(&self) -> Vec<u8> {
         let Version { protocol, game } = self.version;
         let flags = [u8::from(self.has_match)];

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use super::fragments::Reliable;
 use super::handshake::{self, Challenge, Hello};
 use super::peer::Peer;
 use super::seats::{Claim, PeerId};
-use super::wire::{Datagram, MAX_LINKS, Message, Pulse};
+use super::wire::{Datagram, MAX_LINKS, Pulse};
 use super::{codec, fragments};
 use crate::config::Identity;
 use crate::game::Tick;
@@ -29,8 +30,8 @@ pub(super) enum Dropped {
     Stale,
 }
 
-pub(super) enum Incoming {
-    Message(PeerId, Message),
+pub(super) enum Incoming<M> {
+    Message(PeerId, M),
     /// A pulse, with the final tick that its offsets count from.
     Pulse(PeerId, Pulse, Tick),
     /// The peer's link ended or was replaced, and anything in flight is lost.
@@ -87,12 +88,12 @@ impl Links {
         }
     }
 
-    pub(super) fn receive(
+    pub(super) fn receive<M: Reliable>(
         &mut self,
         event: LinkEvent,
         has_match: bool,
         now: Duration,
-    ) -> Result<Option<Incoming>, Dropped> {
+    ) -> Result<Option<Incoming<M>>, Dropped> {
         match event {
             LinkEvent::Up(id) => {
                 self.open(id, has_match, now);
@@ -138,12 +139,12 @@ impl Links {
         Some(peer)
     }
 
-    fn receive_reliable(
+    fn receive_reliable<M: Reliable>(
         &mut self,
         id: LinkId,
         bytes: &[u8],
         now: Duration,
-    ) -> Result<Option<Incoming>, Dropped> {
+    ) -> Result<Option<Incoming<M>>, Dropped> {
         let link = self.links.get_mut(&id).ok_or(Dropped::Stale)?;
         match &mut link.stage {
             Stage::AwaitingHello => {
@@ -168,16 +169,12 @@ impl Links {
                 Ok(self.meet(peer))
             }
             Stage::Open { peer, partial } => {
-                let Some(message) = fragments::assemble(partial, bytes)? else {
+                let Some(message) = fragments::assemble::<M>(partial, bytes)? else {
                     return Ok(None);
                 };
                 let sender = self.peers.get_mut(peer).ok_or(Dropped::Stale)?;
                 sender.heard_at = now;
-                if matches!(
-                    message,
-                    Message::WantSnapshot(_) | Message::Follow { .. } | Message::Signed { .. }
-                ) && !sender.may_request(now)
-                {
+                if message.is_request() && !sender.may_request(now) {
                     return Err(Dropped::Bad);
                 }
                 Ok(Some(Incoming::Message(*peer, message)))
@@ -187,7 +184,7 @@ impl Links {
     }
 
     /// A second link to one peer means that the first is dead, even if the transport has not said so.
-    fn meet(&mut self, peer: Peer) -> Option<Incoming> {
+    fn meet<M>(&mut self, peer: Peer) -> Option<Incoming<M>> {
         let id = peer.claim.peer();
         let replaced = self.peers.insert(id, peer)?;
         self.links.remove(&replaced.link);
@@ -195,12 +192,12 @@ impl Links {
         Some(Incoming::Reset(id))
     }
 
-    fn receive_datagram(
+    fn receive_datagram<M>(
         &mut self,
         id: LinkId,
         bytes: &[u8],
         now: Duration,
-    ) -> Result<Option<Incoming>, Dropped> {
+    ) -> Result<Option<Incoming<M>>, Dropped> {
         let datagram = Datagram::decode(bytes).ok_or(Dropped::Bad)?;
         let Some(&Link {
             stage: Stage::Open { peer: sender, .. },
@@ -236,7 +233,7 @@ impl Links {
         self.forget(id)
     }
 
-    pub(super) fn send(&mut self, to: PeerId, message: &Message) {
+    pub(super) fn send(&mut self, to: PeerId, message: &impl Reliable) {
         let Some(peer) = self.peers.get(&to) else {
             return;
         };

@@ -10,6 +10,7 @@ mod content;
 mod context;
 #[cfg(any(test, feature = "fuzzing"))]
 pub mod decoders;
+mod door;
 mod epoch;
 mod feed;
 mod follower;
@@ -17,6 +18,7 @@ mod fragments;
 mod handshake;
 mod library;
 mod links;
+mod lobby;
 mod log;
 mod opening;
 mod peer;
@@ -36,6 +38,7 @@ use self::clock::Clock;
 use self::context::Context;
 use self::feed::Feeds;
 use self::follower::{Follower, Wish};
+pub use self::lobby::{ChatLine, Denied, Lobby, MAX_CHAT_CHARS, Member, MemberId};
 use self::player::Player;
 use self::rivalry::Rivalry;
 use self::timeline::{Snapshot, Timeline};
@@ -99,17 +102,24 @@ impl<G: Game> Session<G> {
         config: Config,
         new_match: NewMatch<G::State>,
     ) -> Result<Self, ConfigError> {
-        let wish = Wish {
-            seat: !config.spectate,
-            players: config.players,
-        };
+        let wish = Wish::of(&config);
         let (context, opening) = opening::prepare(game, config, new_match)?;
-        Ok(Self {
+        Ok(Self::searching(context, wish, Some(opening)))
+    }
+
+    /// Starts looking for a match that another peer has created.
+    fn joining(game: G, config: Config) -> Self {
+        let wish = Wish::of(&config);
+        Self::searching(opening::context(game, config), wish, None)
+    }
+
+    fn searching(context: Context<G>, wish: Wish, opening: Option<Snapshot<G>>) -> Self {
+        Self {
             context,
             timeline: None,
             role: Role::Follower(Box::default()),
             wish,
-            opening: Some(opening),
+            opening,
             matchless_since: None,
             feeds: Feeds::default(),
             beacon: Default::default(),
@@ -119,7 +129,7 @@ impl<G: Game> Session<G> {
             swept_at: Duration::ZERO,
             unused_controls: None,
             departure: Departure::Staying,
-        })
+        }
     }
 
     /// Creates the match, unless this peer has one. Call it on finding the room empty, or to play alone.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::codec;
 use super::content::Loaded;
 use super::context::{Context, Outbox};
+use super::door::Door;
 use super::epoch::{EpochId, MAX_OPENING_VEHICLES, Terms};
 use super::library::{Library, MAX_BLOB_BYTES};
 use super::links::Links;
@@ -14,7 +15,7 @@ use super::seats::{Claim, clean_name};
 use super::timeline::Snapshot;
 use super::wire::PROTOCOL_VERSION;
 use crate::config::{Config, ConfigError, MAX_PLAYERS, NewMatch};
-use crate::game::Game;
+use crate::game::{BlobHash, Game};
 use crate::output::Version;
 use crate::status::Stats;
 
@@ -55,24 +56,30 @@ pub(super) fn prepare<G: Game>(
     Ok((context, opening))
 }
 
-fn context<G: Game>(game: G, config: Config) -> Context<G> {
-    let derive = |purpose: &str| codec::short_hash(&(purpose, config.entropy));
-    let mut library = Library::default();
+pub(super) fn links(game: &impl Game, config: &Config) -> Links {
     let claim = Claim {
         key: config.identity.0.verifying_key().to_bytes(),
-        instance: derive("instance"),
+        instance: codec::short_hash(&("instance", config.entropy)),
         name: clean_name(&config.name),
-        vehicle: library.insert(config.vehicle, Duration::ZERO),
+        vehicle: BlobHash::of(&config.vehicle),
     };
     let version = Version {
         protocol: PROTOCOL_VERSION,
         game: game.version(),
     };
+    Links::new(config.identity.clone(), claim, version, config.entropy)
+}
+
+pub(super) fn context<G: Game>(game: G, config: Config) -> Context<G> {
+    let links = links(&game, &config);
+    let mut library = Library::default();
+    library.insert(config.vehicle, Duration::ZERO);
     Context {
         game,
         now: Duration::ZERO,
-        rng: fastrand::Rng::with_seed(derive("salts")),
-        links: Links::new(config.identity, claim, version, config.entropy),
+        rng: fastrand::Rng::with_seed(codec::short_hash(&("salts", config.entropy))),
+        links,
+        door: Door::default(),
         library,
         outbox: Outbox {
             outputs: Vec::new(),

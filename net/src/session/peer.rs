@@ -27,6 +27,9 @@ const FAINT_AFTER: Duration = Duration::from_millis(1100);
 /// A longer round trip says only that one end was paused.
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(3);
 
+/// Over a longer round trip a player would be taken for silent, and lose its seat as soon as it had one.
+const MAX_PLAYING_ROUND_TRIP: Duration = Duration::from_millis(800);
+
 /// A peer that has proved its key. All of this ends with its link.
 #[derive(Debug)]
 pub(super) struct Peer {
@@ -92,6 +95,10 @@ impl Peer {
 
     pub(super) fn is_clear(&self, now: Duration) -> bool {
         now < self.heard_at + FAINT_AFTER
+    }
+
+    pub(super) fn is_too_far_to_play(&self) -> bool {
+        self.round_trip > MAX_PLAYING_ROUND_TRIP
     }
 
     pub(super) fn is_playing(&self) -> bool {

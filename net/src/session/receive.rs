@@ -11,7 +11,7 @@ use crate::output::{Notice, Refusal};
 use crate::transport::{Channel, LinkEvent, Transport};
 
 /// A flood delays what is behind it, but not our own ticks.
-const MAX_EVENTS_PER_UPDATE: usize = 4096;
+pub(super) const MAX_EVENTS_PER_UPDATE: usize = 4096;
 
 impl<G: Game> Session<G> {
     /// After a pause, queued datagrams describe a match that has moved on, so all are dropped.
@@ -73,19 +73,9 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// The version of the match is the right one.
     fn refuse_version(&mut self, hello: Hello) {
-        let (ours, theirs) = (self.context.links.version, hello.version);
-        if self.timeline.is_some() {
-            self.context.notify(Notice::TurnedAway(Refusal::Version {
-                needed: ours,
-                found: theirs,
-            }));
-        } else if hello.has_match {
-            self.context.notify(Notice::Refused(Refusal::Version {
-                needed: theirs,
-                found: ours,
-            }));
+        if let Some(notice) = hello.refusal(self.context.links.version, self.timeline.is_some()) {
+            self.context.notify(notice);
         }
     }
 

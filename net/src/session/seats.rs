@@ -16,6 +16,10 @@ impl PeerId {
     }
 }
 
+/// Names a key and a name together, which is what a seat belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct PlayerId(u64);
+
 /// What a peer says of itself, and has signed a challenge for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Claim {
@@ -31,20 +35,29 @@ impl Claim {
         PeerId(codec::short_hash(&(self.key, self.instance)))
     }
 
+    pub(super) fn player(&self) -> PlayerId {
+        PlayerId(codec::short_hash(&(self.key, &self.name)))
+    }
+
     pub(super) fn is_same_player(&self, other: &Self) -> bool {
         self.key == other.key && self.name == other.name
     }
 }
 
-/// The name without anything that could break a line or turn the text round, and never empty.
+/// The text without anything that could hide, break a line or turn the text round.
+pub(super) fn clean_text(text: &str, max_chars: usize) -> String {
+    let is_layout = |c: char| {
+        matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+            || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}')
+    };
+    let visible = text.chars().filter(|&c| !c.is_control() && !is_layout(c));
+    let short: String = (visible.skip_while(|c| c.is_whitespace()).take(max_chars)).collect();
+    short.trim_end().to_owned()
+}
+
+/// A name as clean text, and never empty.
 pub(super) fn clean_name(name: &str) -> String {
-    let is_layout = |c: char| matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let visible: String = name
-        .chars()
-        .filter(|&c| !c.is_control() && !is_layout(c))
-        .collect();
-    let short: String = visible.trim_start().chars().take(MAX_NAME_CHARS).collect();
-    match short.trim_end() {
+    match clean_text(name, MAX_NAME_CHARS).as_str() {
         "" => "Player".to_owned(),
         name => name.to_owned(),
     }
@@ -55,12 +68,19 @@ pub(super) fn is_clean_name(name: &str) -> bool {
 }
 
 /// The name with a number after it, cut to make room.
-pub(super) fn numbered_name(name: &str, number: usize) -> String {
+fn numbered_name(name: &str, number: usize) -> String {
     let suffix = format!(" {number}");
     name.chars()
         .take(MAX_NAME_CHARS - suffix.len())
         .chain(suffix.chars())
         .collect()
+}
+
+/// The name itself if it is free, and otherwise with the lowest number that makes it so.
+pub(super) fn unique_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| numbered_name(name, number));
+    let mut names = std::iter::once(name.to_owned()).chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,13 +13,13 @@ use crate::output::Output;
 use crate::transport::Transport;
 
 /// A gap this long between updates means that our own loop was paused.
-const PAUSE: Duration = Duration::from_millis(500);
+pub(super) const PAUSE: Duration = Duration::from_millis(500);
 
 /// Silence that begins this soon after a pause of ours is more likely our fault than theirs.
 const WAKING: Duration = Duration::from_secs(2);
 
 /// How long peers that all lack a match wait for one, before the first of them creates it.
-const MATCHLESS_PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const MATCHLESS_PATIENCE: Duration = Duration::from_secs(5);
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 

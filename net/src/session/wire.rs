@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codec;
 use super::epoch::{Epoch, EpochId, MAX_TICK, Plan, RunTag};
+use super::fragments::Reliable;
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet, is_clean_name};
 use crate::config::MAX_PLAYERS;
@@ -13,7 +14,7 @@ use crate::game::{BlobHash, ControlBytes, Seat, Tick};
 use crate::proof::{RunningHash, Signature};
 
 /// Raise this with any change to the messages or to what peers expect of each other.
-pub(super) const PROTOCOL_VERSION: u16 = 1;
+pub(super) const PROTOCOL_VERSION: u16 = 2;
 
 /// The most links that a session keeps.
 pub(super) const MAX_LINKS: usize = 64;
@@ -150,9 +151,12 @@ pub(super) enum Message {
     },
 }
 
-impl Message {
-    pub(super) fn decode(bytes: &[u8]) -> Option<Self> {
-        codec::decode(bytes).filter(Self::is_within_limits)
+impl Reliable for Message {
+    fn is_request(&self) -> bool {
+        matches!(
+            self,
+            Self::WantSnapshot(_) | Self::Follow { .. } | Self::Signed { .. }
+        )
     }
 
     fn is_within_limits(&self) -> bool {

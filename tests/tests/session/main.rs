@@ -5,6 +5,7 @@ mod derby;
 mod desync;
 mod faults;
 mod joining;
+mod lobby;
 mod packets;
 mod recovery;
 mod spectators;

@@ -18,6 +18,7 @@ use super::log::Step;
 use super::seats::PeerId;
 use super::timeline::{MAX_SHOWN_AGE_TICKS, Timeline};
 use super::wire::{Beacon, Gathering, MAX_FEED_DEPTH, Ready, Stance};
+use crate::config::Config;
 use crate::game::{Game, Tick};
 use crate::status::Status;
 
@@ -27,6 +28,15 @@ pub(super) struct Wish {
     pub seat: bool,
     /// How many players a new match waits for.
     pub players: usize,
+}
+
+impl Wish {
+    pub(super) fn of(config: &Config) -> Self {
+        Self {
+            seat: !config.spectate,
+            players: config.players,
+        }
+    }
 }
 
 #[derive(Default)]

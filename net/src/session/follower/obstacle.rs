@@ -6,6 +6,7 @@ use super::Follower;
 use crate::game::Game;
 use crate::output::{Notice, Refusal};
 use crate::session::context::Context;
+use crate::session::peer::Peer;
 use crate::session::seats::PeerId;
 use crate::session::timeline::Timeline;
 use crate::session::wire::{Message, Ready, Regard};
@@ -79,12 +80,17 @@ impl Follower {
         }
         let claim = &context.links.claim;
         let free = context.game.free_seats(&timeline.state);
-        if self.players(context) > 0 && timeline.epoch().seat_for(claim, &free).is_none() {
-            return Some(Refusal::Full);
+        if self.players(context) > 0
+            && let Err(refusal) = context.door.seat_for(claim, timeline.epoch(), &free)
+        {
+            return Some(refusal);
         }
-        let (_, player) = company
+        let (id, player) = company
             .into_iter()
             .find(|(id, _)| !ready.reaches.contains(id))?;
+        if context.live_peer(id).is_some_and(Peer::is_too_far_to_play) {
+            return Some(Refusal::Slow { player });
+        }
         Some(Refusal::Unreachable {
             joiner: claim.name.clone(),
             player,

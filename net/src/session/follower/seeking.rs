@@ -93,7 +93,7 @@ impl Follower {
         let claim = &context.links.claim;
         let free = context.game.free_seats(&timeline.state);
         if wish.seat
-            && let Some(seat) = draft.seat_for(claim, &free)
+            && let Ok(seat) = context.door.seat_for(claim, &draft, &free)
         {
             draft.admit(seat, claim)?;
         }

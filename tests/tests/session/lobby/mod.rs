@@ -1,0 +1,6 @@
+//! The lobby: members, chat, one match after another, and the organiser.
+
+mod evening;
+mod matches;
+mod members;
+mod organiser;
