@@ -81,6 +81,14 @@ impl Recorder {
             .try_for_each(|file| file.cut_back(keep_through))
     }
 
+    /// Makes way for another match. `state` is the last of this one, whose result is kept if it has one.
+    pub(crate) fn begin_again(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
+        if let Some(results) = self.results.as_ref().filter(|_| state.is_over()) {
+            results.set_aside(&Frame::new(content, state))?;
+        }
+        self.tick_files().try_for_each(|file| file.cut_back(None))
+    }
+
     /// Brings the files on disk up to `state`, the last tick recorded.
     pub(crate) fn flush(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
         self.tick_files().try_for_each(TickFile::flush)?;

@@ -234,6 +234,17 @@ impl ResultsFile {
         self.replace(Some(frame))
     }
 
+    /// Writes these standings beside the file, under a name that has the match's id in it.
+    pub(super) fn set_aside(&self, frame: &Frame) -> Result<(), Failure> {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{}.", match_id(frame)));
+        name.push(self.path.extension().unwrap_or_default());
+        match self.path.with_file_name(name) {
+            path if path.exists() => Ok(()),
+            path => Self::create(&path)?.write(frame),
+        }
+    }
+
     /// There is no frame until the match has begun.
     fn replace(&self, frame: Option<&Frame>) -> Result<(), Failure> {
         let bytes = match self.format {

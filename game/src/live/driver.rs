@@ -148,7 +148,7 @@ impl Driver {
     fn begin(&mut self) -> Result<(), Failure> {
         self.autopilot = self.autopilot.take().map(|_| Autopilot::default());
         match self.last.take() {
-            Some(_) => self.recorder.cut_back(None),
+            Some(last) => self.recorder.begin_again(&last.content, &last.state),
             None => Ok(()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crumple_net::Status;
+use crumple_net::{Config, Identity, Status};
 use crumple_sim::view::Frame;
 use crumple_sim::{Driver, SeatId};
 use tempfile::TempDir;
@@ -10,9 +10,12 @@ use tempfile::TempDir;
 use super::handle::{MatchHandle, News};
 use super::lobby::Ask;
 use super::request::{How, Request, start};
-use crate::cli::MatchOptions;
+use super::{Plan, Programme};
+use crate::cli::{MatchOptions, RunOptions};
 use crate::data_dir::DataDir;
+use crate::files::Recorder;
 use crate::interrupt::Interrupt;
+use crate::new_match::load_vehicle;
 
 fn request(how: How) -> Request {
     Request {
@@ -115,6 +118,49 @@ fn an_offline_match_waits_for_its_picture_and_can_be_paused_and_left_while_pause
     assert_eq!(tick_after_a_while(&mut handle), paused_at);
     handle.leave();
     wait_for(|| handle.is_over().then_some(()));
+}
+
+#[test]
+fn a_rematch_takes_over_the_files_and_the_last_result_is_kept_beside_them() {
+    let folder = TempDir::new().unwrap();
+    let files = RunOptions {
+        checksums: Some(folder.path().join("checksums")),
+        results: Some(folder.path().join("results.json")),
+        ..RunOptions::default()
+    };
+    let options = MatchOptions {
+        duration: Some(10),
+        countdown: Some(0),
+        ..MatchOptions::default()
+    };
+    let vehicle = load_vehicle(crumple_assets::DEFAULT_VEHICLE).unwrap();
+    let identity = Identity::from_bytes([1; 32]);
+    let mut plan = Plan {
+        config: Config::new(identity, "Ada", vehicle.to_bytes().to_vec()).unwrap(),
+        vehicle_name: "sedan".into(),
+        colour: None,
+        programme: Programme::new(options, 1),
+        network: None,
+        has_autopilot: true,
+        recorder: Recorder::create(&files).unwrap(),
+        data_dir: DataDir::new(Some(folder.path().to_owned())),
+        interrupt: Interrupt::default(),
+    };
+    plan.programme.open_when_in(1).unwrap();
+    let mut ids = Vec::new();
+    let ending = plan.run_watched(|mut handle| {
+        ids.push(frame_at(&mut handle, 1, 20).round.match_id);
+        handle.ask(Ask::Start);
+        ids.push(frame_at(&mut handle, 2, 20).round.match_id);
+        Ok(())
+    });
+    ending.outcome.unwrap();
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    let [first, second] = [0, 1].map(|index| format!("m{:016x}", ids[index]));
+    assert!(read(&format!("results-{first}.json")).contains(&first));
+    assert!(read("results.json").contains(&second));
+    let last_tick = ending.last.unwrap().tick as usize;
+    assert_eq!(read("checksums").lines().count(), last_tick + 1);
 }
 
 /// WebRTC needs a network of its own, so the test runs itself again inside one.
