@@ -9,6 +9,7 @@ mod files;
 mod interrupt;
 mod live;
 mod new_match;
+mod replays;
 #[cfg_attr(not(feature = "window"), path = "no_window.rs")]
 mod window;
 

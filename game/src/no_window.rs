@@ -4,7 +4,7 @@
 #[derive(clap::Args)]
 pub(crate) struct Options {
     #[arg(long, hide = true, value_name = "FILE", value_parser = needs_window)]
-    screenshot: Option<String>,
+    pub screenshot: Option<String>,
     #[arg(long, hide = true, value_name = "VIEW", value_parser = needs_window)]
     debug: Option<String>,
 }

@@ -7,6 +7,7 @@ mod lag;
 pub mod memory;
 mod output;
 mod proof;
+pub mod replay;
 mod runner;
 mod session;
 pub mod signalling;

@@ -3,4 +3,5 @@
 pub mod faults;
 pub mod golden;
 pub mod process;
+pub mod replay;
 pub mod tournament;

@@ -2,17 +2,9 @@
 #![cfg(target_os = "linux")]
 
 use crumple_tests::faults::{INTERNET, Toy, World, seconds};
+use crumple_tests::process::resident_kb;
 
 const ALLOWED_GROWTH_KB: u64 = 1500;
-
-fn resident_kb() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))
-        .unwrap();
-    line.trim_end_matches("kB").trim().parse().unwrap()
-}
 
 /// Each visit takes 30 s, and its visitor brings a snapshot and a vehicle that would show if they leaked.
 fn visit(world: &mut World<Toy>, number: usize) {

@@ -1,6 +1,7 @@
 //! The command line. Scripts depend on these names, so they never change.
 
 mod options;
+mod replays;
 mod values;
 
 use std::net::SocketAddr;
@@ -12,6 +13,7 @@ use crumple_net::MAX_PLAYERS;
 use crumple_net::signalling::{Limits, RoomAddress};
 
 pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, RunOptions};
+pub(crate) use replays::{Replay, Verify, Viewing};
 
 /// A peer-to-peer demolition driving game. With no command, starts a quick match against bots.
 #[derive(Parser)]
@@ -19,7 +21,7 @@ pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, 
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Where your identity and desync reports are kept [default: the platform's usual place]
+    /// Where your identity, replays and desync reports are kept [default: the platform's usual place]
     #[arg(long, global = true, value_name = "DIR", help_heading = "General")]
     pub data_dir: Option<PathBuf>,
     /// Print one JSON object on standard output at exit
@@ -37,6 +39,10 @@ pub(crate) enum Command {
     Join(Join),
     /// Run a signalling server for many rooms, without playing
     Signal(Signal),
+    /// Watch a replay, or export it
+    Replay(Replay),
+    /// Simulate replays again, and say whether they are true and who has signed them
+    Verify(Verify),
     /// Run a scenario or a match of bots, with no window, as fast as possible
     Simulate(Simulate),
     /// Check vehicle, arena and scenario files

@@ -125,6 +125,30 @@ pub(crate) struct RunOptions {
     /// Keep the standings in a .json or .csv file
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
+    /// Where the replay goes [default: the data folder for a match with a window, else nowhere]
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+impl RunOptions {
+    /// Every file that they name.
+    pub(crate) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let Self {
+            ticks: _,
+            checksums,
+            trace,
+            events,
+            results,
+            record,
+        } = self;
+        [checksums, trace, events, results, record]
+            .into_iter()
+            .flatten()
+    }
+
+    pub(crate) fn has_outputs(&self) -> bool {
+        self.outputs().next().is_some()
+    }
 }
 
 #[derive(Args, Default)]

@@ -3,8 +3,10 @@
 mod check;
 mod diff;
 mod play;
+mod replay;
 mod signal;
 mod simulate;
+mod verify;
 
 use crate::cli::{Cli, Command};
 use crate::console::Console;
@@ -18,6 +20,8 @@ pub(crate) fn run(cli: Cli, console: &mut Console) -> Result<(), Failure> {
         Command::Host(options) => play::host(options, data_dir, console),
         Command::Join(options) => play::join(options, data_dir, console),
         Command::Signal(options) => signal::run(&options, console),
+        Command::Replay(options) => replay::run(options, data_dir, console),
+        Command::Verify(options) => verify::run(&options, &data_dir, console),
         Command::Simulate(options) => simulate::run(&options, console),
         Command::Check(options) => check::run(&options, console),
         Command::Diff(options) => diff::run(&options, console),

@@ -57,7 +57,7 @@ pub(super) fn offline(
     data_dir: DataDir,
     console: &mut Console,
 ) -> Result<(), Failure> {
-    let identity = Identity::generate().map_err(Failure::run)?;
+    let identity = data_dir.identity_or_new()?;
     let entrant = Entrant::new(&options, identity, Some(1), OFFLINE_BOTS)?;
     run(entrant, options, None, data_dir, console)
 }

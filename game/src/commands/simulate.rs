@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use crumple_assets::Scenario;
+use crumple_net::replay::Entry;
 use crumple_net::{Derby, Game, Seat, Stats, SyncTest, TICKS_PER_SECOND, Tick, TickInputs};
 use crumple_sim::{Content, State};
 use indicatif::ProgressBar;
@@ -103,6 +104,7 @@ impl Simulation {
         let latest_tick = self.last_tick.or(round_end).unwrap_or(Tick::MAX);
         let progress = ProgressBar::new(latest_tick.into());
         recorder.record_snapshot(&self.content, self.stepper.state())?;
+        recorder.tape(|| Some(Entry::simulated(&self.content, self.stepper.state(), None)));
         for tick in 0..latest_tick {
             if self.last_tick.is_none() && self.stepper.state().is_over() {
                 break;
@@ -115,7 +117,9 @@ impl Simulation {
                 progress.set_position(tick.into());
             }
             self.stepper.step(&self.content, self.inputs(tick))?;
-            recorder.record_step(&self.content, self.stepper.state())?;
+            let (content, state) = (&self.content, self.stepper.state());
+            recorder.record_step(content, state)?;
+            recorder.tape(|| Some(Entry::simulated(content, state, Some(self.inputs(tick)))));
         }
         Ok(())
     }

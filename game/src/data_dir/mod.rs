@@ -8,12 +8,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crumple_net::Identity;
+use crumple_net::{Identity, PublicKey};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::Failure;
 pub(crate) use report::Report;
 use stored::Stored;
+
+const IDENTITY_FILE: &str = "identity.json";
 
 #[derive(Serialize, Deserialize)]
 struct StoredIdentity {
@@ -36,8 +38,7 @@ impl DataDir {
         Self { chosen }
     }
 
-    /// Makes the folder, or one inside it.
-    fn folder(&self, inside: &str) -> Result<PathBuf, Failure> {
+    fn root(&self) -> Option<PathBuf> {
         let usual = || {
             Some(
                 directories::ProjectDirs::from("", "", "crumple")?
@@ -45,15 +46,21 @@ impl DataDir {
                     .to_owned(),
             )
         };
+        self.chosen.clone().or_else(usual)
+    }
+
+    /// Makes the folder, or one inside it.
+    pub(crate) fn folder(&self, inside: &str) -> Result<PathBuf, Failure> {
         let no_home = || Failure::Usage("this user has no home folder; pass --data-dir".into());
-        let folder = self
-            .chosen
-            .clone()
-            .or_else(usual)
-            .ok_or_else(no_home)?
-            .join(inside);
+        let folder = self.root().ok_or_else(no_home)?.join(inside);
         fs::create_dir_all(&folder).map_err(|cause| Failure::unwritable(&folder, &cause))?;
         Ok(folder)
+    }
+
+    /// The public half of the identity, if there is one yet.
+    pub(crate) fn own_key(&self) -> Option<PublicKey> {
+        let stored = StoredIdentity::load(&self.root()?.join(IDENTITY_FILE)).ok()?;
+        Some(Identity::from_bytes(stored.secret).public_key())
     }
 
     /// The key that owns this player's seats, made on first use.
@@ -78,6 +85,11 @@ impl DataDir {
         }
     }
 
+    /// Offline, the key only signs the replay, and any will do.
+    pub(crate) fn identity_or_new(&self) -> Result<Identity, Failure> {
+        (self.identity()).or_else(|_| Identity::generate().map_err(Failure::run))
+    }
+
     pub(crate) fn keep_report(&self, report: &Report) -> Result<PathBuf, Failure> {
         let time_s = SystemTime::UNIX_EPOCH
             .elapsed()
@@ -98,7 +110,7 @@ impl DataDir {
 
 /// Stores `fresh` unless there is an identity already, or another game stores one first.
 fn identity_file(folder: &Path, fresh: &Identity) -> Result<PathBuf, Failure> {
-    let path = folder.join("identity.json");
+    let path = folder.join(IDENTITY_FILE);
     if !path.exists() {
         let secret = fresh.to_bytes();
         if let Err(cause) = (StoredIdentity { secret }).save_new(&path)

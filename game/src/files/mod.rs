@@ -7,13 +7,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crumple_net::Tick;
+use crumple_net::replay::Entry;
 use crumple_sim::view::{CarView, Event, Frame};
 use crumple_sim::{Content, State};
 
 use crate::cli::RunOptions;
+use crate::data_dir::DataDir;
 use crate::failure::Failure;
+use crate::replays::Tape;
 use standings::ResultsFile;
-pub(crate) use standings::summarise;
+pub(crate) use standings::{print_standings, summarise, summary};
 use tick_file::TickFile;
 
 const TRACE_HEADER: &str = "tick,car,x,y,z,vx,vy,vz,heading,up_y,\
@@ -24,6 +27,7 @@ pub(crate) struct Recorder {
     trace: Option<TickFile>,
     events: Option<TickFile>,
     results: Option<ResultsFile>,
+    tape: Option<Tape>,
 }
 
 impl Recorder {
@@ -33,20 +37,63 @@ impl Recorder {
             trace,
             events,
             results,
+            record,
             ..
         } = options;
-        refuse_repeats([checksums, trace, events, results].into_iter().flatten())?;
+        refuse_repeats(options.outputs())?;
         let create = |path: &Option<PathBuf>| path.as_deref().map(TickFile::create).transpose();
         let mut recorder = Self {
             results: results.as_deref().map(ResultsFile::create).transpose()?,
             checksums: create(checksums)?,
             trace: create(trace)?,
             events: create(events)?,
+            tape: record.as_deref().map(Tape::named).transpose()?,
         };
         if let Some(trace) = &mut recorder.trace {
             trace.write_line(TRACE_HEADER.to_owned())?;
         }
         Ok(recorder)
+    }
+
+    /// For a run that reads a replay, which no output may then replace.
+    pub(crate) fn create_from(replay: &Path, options: &RunOptions) -> Result<Self, Failure> {
+        match options
+            .outputs()
+            .find(|path| resolve(path) == resolve(replay))
+        {
+            Some(path) => Err(Failure::Usage(format!(
+                "{} is the replay itself",
+                path.display()
+            ))),
+            None => Self::create(options),
+        }
+    }
+
+    /// Has replays say who recorded them. Given a data folder, it keeps there any that `--record` does not take.
+    pub(crate) fn keep_replays(
+        &mut self,
+        name: &str,
+        data_dir: Option<&DataDir>,
+    ) -> Result<(), Failure> {
+        if let (None, Some(data_dir)) = (&self.tape, data_dir) {
+            self.tape = Some(Tape::in_data_dir(data_dir)?);
+        }
+        self.tape.iter().for_each(|tape| tape.set_name(name));
+        Ok(())
+    }
+
+    /// Adds to the replay, if there is one.
+    pub(crate) fn tape(&self, entry: impl FnOnce() -> Option<Entry>) {
+        if let Some(tape) = &self.tape
+            && let Some(entry) = entry()
+        {
+            tape.record(entry);
+        }
+    }
+
+    /// Trouble with the replay, which the player should hear of once.
+    pub(crate) fn take_warning(&self) -> Option<String> {
+        self.tape.as_ref()?.take_warning()
     }
 
     /// Records a tick that this run did not step to, whose events are old news.
@@ -55,24 +102,51 @@ impl Recorder {
         content: &Content,
         state: &State,
     ) -> Result<(), Failure> {
-        if let Some(file) = &mut self.checksums {
-            file.write_line(format!("{} {}", state.tick(), checksum_text(state)))?;
+        self.write_checksum(state.tick(), || state.checksum())?;
+        match self.trace {
+            Some(_) => self.write_trace(&Frame::new(content, state)),
+            None => Ok(()),
         }
-        if let Some(file) = &mut self.trace {
-            for car in &Frame::new(content, state).cars {
-                file.write_line(trace_row(state.tick(), car))?;
-            }
-        }
-        Ok(())
     }
 
     pub(crate) fn record_step(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
-        if let Some(file) = &mut self.events {
-            for event in Event::of(state) {
-                file.write_line(serde_json::to_string(&event).map_err(Failure::run)?)?;
-            }
-        }
+        self.write_events(Event::of(state))?;
         self.record_snapshot(content, state)
+    }
+
+    /// Records a tick of a replay's playback track.
+    pub(crate) fn record_played(
+        &mut self,
+        frame: &Frame,
+        events: &[Event],
+        checksum: Option<u64>,
+    ) -> Result<(), Failure> {
+        self.write_events(events.iter().copied())?;
+        checksum.map_or(Ok(()), |checksum| {
+            self.write_checksum(frame.tick, || checksum)
+        })?;
+        self.write_trace(frame)
+    }
+
+    fn write_checksum(&mut self, tick: Tick, checksum: impl Fn() -> u64) -> Result<(), Failure> {
+        let line = || format!("{tick} {}", checksum_text(checksum()));
+        (self.checksums.iter_mut()).try_for_each(|file| file.write_line(line()))
+    }
+
+    fn write_trace(&mut self, frame: &Frame) -> Result<(), Failure> {
+        let Some(file) = &mut self.trace else {
+            return Ok(());
+        };
+        (frame.cars.iter()).try_for_each(|car| file.write_line(trace_row(frame.tick, car)))
+    }
+
+    fn write_events(&mut self, mut events: impl Iterator<Item = Event>) -> Result<(), Failure> {
+        let Some(file) = &mut self.events else {
+            return Ok(());
+        };
+        events.try_for_each(|event| {
+            file.write_line(serde_json::to_string(&event).map_err(Failure::run)?)
+        })
     }
 
     /// Removes every tick after `keep_through`, or every tick if that is `None`.
@@ -98,8 +172,13 @@ impl Recorder {
     }
 
     pub(crate) fn finish(&mut self, content: &Content, state: &State) -> Result<(), Failure> {
+        self.tape.iter().for_each(Tape::finish);
+        self.finish_played(&Frame::new(content, state))
+    }
+
+    pub(crate) fn finish_played(&mut self, last: &Frame) -> Result<(), Failure> {
         self.tick_files().try_for_each(TickFile::flush)?;
-        (self.results.iter()).try_for_each(|file| file.write(&Frame::new(content, state)))
+        self.results.iter().try_for_each(|file| file.write(last))
     }
 
     fn tick_files(&mut self) -> impl Iterator<Item = &mut TickFile> {
@@ -129,8 +208,8 @@ fn resolve(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|_| path.to_owned())
 }
 
-fn checksum_text(state: &State) -> String {
-    format!("{:016x}", state.checksum())
+fn checksum_text(checksum: u64) -> String {
+    format!("{checksum:016x}")
 }
 
 fn trace_row(tick: Tick, car: &CarView) -> String {

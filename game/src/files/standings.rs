@@ -129,8 +129,13 @@ fn best_first(frame: &Frame) -> Vec<Standing> {
 /// Prints the standings at a run's last tick, or reports them and the counters under `--json`.
 pub(crate) fn summarise(content: &Content, state: &State, stats: &Stats, console: &mut Console) {
     let frame = Frame::new(content, state);
+    print_standings(&frame, state.checksum(), console);
+    console.report(summary(&frame, state.checksum(), stats));
+}
+
+pub(crate) fn print_standings(frame: &Frame, checksum: u64, console: &Console) {
     console.say("Place  Score  Wrecks  Health  Name");
-    for it in best_first(&frame) {
+    for it in best_first(frame) {
         let (place, score, wrecks, health) = (it.place, it.score, it.wrecks, 100.0 * it.health);
         console.say(format_args!(
             "{place:5}  {score:5}  {wrecks:6}  {health:5.0}%  {}",
@@ -145,12 +150,16 @@ pub(crate) fn summarise(content: &Content, state: &State, stats: &Stats, console
     }
     console.say(format_args!(
         "Tick {}, checksum {}.",
-        state.tick(),
-        checksum_text(state)
+        frame.tick,
+        checksum_text(checksum)
     ));
-    console.report(json!({
-        "ticks": state.tick(),
-        "checksum": checksum_text(state),
+}
+
+/// The fields of `--json` for a run.
+pub(crate) fn summary(frame: &Frame, checksum: u64, stats: &Stats) -> Value {
+    json!({
+        "ticks": frame.tick,
+        "checksum": checksum_text(checksum),
         "first_tick": stats.first_tick.unwrap_or(0),
         "rollbacks": stats.rollbacks,
         "resimulated_ticks": stats.resimulated_ticks,
@@ -165,10 +174,10 @@ pub(crate) fn summarise(content: &Content, state: &State, stats: &Stats, console
         "received_packets": stats.received_packets,
         "bad_packets": stats.bad_packets,
         "stale_packets": stats.stale_packets,
-        "match_id": match_id(&frame),
-        "teams": teams(&frame),
-        "cars": standings(&frame),
-    }));
+        "match_id": match_id(frame),
+        "teams": teams(frame),
+        "cars": standings(frame),
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! The loop of the match's thread.
 
+use crumple_net::replay::Entry;
 use crumple_net::signalling::RoomAddress;
 use crumple_net::{
     Derby, DesyncReport, FinalTick, JoinError, Lobby, Notice, Output, Refusal, Runner, Seat,
@@ -36,7 +37,11 @@ struct Driver {
 }
 
 /// Plays until the lobby has finished. With nobody attending, that is at the end of the round.
-pub(super) fn drive(plan: Plan, is_unattended: bool, audience: &mut dyn Audience) -> Ending {
+pub(super) fn drive(mut plan: Plan, is_unattended: bool, audience: &mut dyn Audience) -> Ending {
+    let replay_home = (!is_unattended).then_some(&plan.data_dir);
+    if let Err(failure) = plan.recorder.keep_replays(&plan.config.name, replay_home) {
+        return failure.into();
+    }
     let stop_at = plan.config.stop_at;
     let mut lobby = Lobby::new(Derby, plan.config, &plan.vehicle_name);
     if let Some(colour) = plan.colour {
@@ -91,6 +96,9 @@ impl Driver {
         if let Err(failure) = self.file(outputs) {
             self.fail(failure);
         }
+        if let Some(warning) = self.recorder.take_warning() {
+            audience.refuse(&Failure::Run(warning));
+        }
         Ok(())
     }
 
@@ -119,6 +127,9 @@ impl Driver {
 
     fn file(&mut self, outputs: Vec<Output<Derby>>) -> Result<(), Failure> {
         for output in outputs {
+            if !(matches!(output, Output::Final(_)) && self.has_seen_the_end()) {
+                self.recorder.tape(|| Entry::of(&output));
+            }
             match output {
                 Output::Final(tick) if !self.has_seen_the_end() => self.keep(tick)?,
                 Output::Rewind { keep_through } => {

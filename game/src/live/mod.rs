@@ -87,7 +87,7 @@ trait Audience {
     /// Told what each update gave.
     fn witness(&mut self, runner: &Runner<Derby>, outputs: &[Output<Derby>]);
 
-    /// Told why something that it asked for was not done.
+    /// Told why something that it asked for, or expects, was not done.
     fn refuse(&mut self, reason: &Failure);
 }
 

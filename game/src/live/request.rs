@@ -2,8 +2,8 @@
 
 use std::net::SocketAddr;
 
+use crumple_net::Config;
 use crumple_net::signalling::Password;
-use crumple_net::{Config, Identity};
 use crumple_sim::SeatId;
 
 use super::handle::MatchHandle;
@@ -47,7 +47,7 @@ pub(crate) fn start(
     interrupt: Interrupt,
 ) -> Result<MatchHandle, Failure> {
     let (identity, default_bots) = match request.how {
-        How::Offline => (Identity::generate().map_err(Failure::run)?, OFFLINE_BOTS),
+        How::Offline => (data_dir.identity_or_new()?, OFFLINE_BOTS),
         _ => (data_dir.identity()?, 0),
     };
     let vehicle = load_vehicle(&request.vehicle)?.to_bytes().to_vec();

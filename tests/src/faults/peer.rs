@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use crumple_net::memory::NodeId;
 use crumple_net::{
-    Config, ControlBytes, DesyncReport, NewMatch, Notice, Seat, Session, Stats, Status, Tick,
-    TickInputs,
+    Config, ControlBytes, DesyncReport, NewMatch, Notice, Output, Seat, Session, Stats, Status,
+    Tick, TickInputs,
 };
 
 use super::{Rig, Tampered};
+
+/// Is shown all that a peer puts out.
+type Witness<R> = Box<dyn FnMut(&Output<Tampered<R>>)>;
 
 /// One run of the game on one machine, and all that it has put out.
 pub struct Peer<R: Rig> {
@@ -35,6 +38,8 @@ pub struct Peer<R: Rig> {
     pub notices: Vec<Notice>,
     /// Its desync reports.
     pub desyncs: Vec<DesyncReport<Tampered<R>>>,
+    /// Set this to follow its outputs.
+    pub witness: Option<Witness<R>>,
     /// How often it has taken a seat.
     pub stints: u32,
     held: ControlBytes,
@@ -63,6 +68,7 @@ impl<R: Rig> Peer<R> {
             inputs: BTreeMap::new(),
             notices: Vec::new(),
             desyncs: Vec::new(),
+            witness: None,
             stints: 0,
             held: ControlBytes::default(),
             updates: 0,

@@ -239,6 +239,7 @@ impl<R: Rig> World<R> {
 
     fn record(&mut self, index: usize, output: Output<Tampered<R>>) {
         let peer = &mut self.peers[index];
+        peer.witness.iter_mut().for_each(|witness| witness(&output));
         match output {
             _ if self.referee.is_none() => {}
             Output::Final(kept) => self.record_final(index, kept),

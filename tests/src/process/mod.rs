@@ -10,4 +10,11 @@ pub mod trials;
 
 pub use checksums::{Checksums, assert_one_match};
 pub use lan::{Lan, Machine};
-pub use running::{Finished, Folder, Process, crumple};
+pub use running::{Finished, Folder, Process, crumple, crumple_with_bytes};
+
+/// How much memory this process holds, on Linux.
+pub fn resident_kb() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+    line.unwrap().trim_end_matches("kB").trim().parse().unwrap()
+}

@@ -32,9 +32,15 @@ fn binary() -> PathBuf {
 
 /// Runs a command that needs no network to its end, in a new folder that holds `files`.
 pub fn crumple(arguments: &str, files: &[(&str, &str)]) -> Finished {
+    let files = files.iter().map(|(name, text)| (*name, text.as_bytes()));
+    crumple_with_bytes(arguments, &Vec::from_iter(files))
+}
+
+/// Like [`crumple`], for files that are not text.
+pub fn crumple_with_bytes(arguments: &str, files: &[(&str, &[u8])]) -> Finished {
     let folder = Folder::new();
-    for (name, text) in files {
-        fs::write(folder.path(name), text).unwrap();
+    for (name, bytes) in files {
+        fs::write(folder.path(name), bytes).unwrap();
     }
     Process::start_in(folder, Command::new("env"), arguments).finish()
 }
