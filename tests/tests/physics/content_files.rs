@@ -105,6 +105,18 @@ fn a_fault_is_named_with_its_line() {
             "line 4: `terrain.spacing` is too fine",
         ),
         (
+            "name = 'Pit'; [paths.lap]; through = [[0, 0]]; [terrain]",
+            "line 3: `paths.lap.through` has 1 entries",
+        ),
+        (
+            "paths.lap.through = [[0, 0], [9, 0]]; [terrain]; [[boundary]]; along.path = 'lop'",
+            "line 4: `boundary[0].along.path` is \"lop\", and must be one of: lap",
+        ),
+        (
+            "name = 'Pit'; [terrain]; size = [40, 40]; spacing = 1; [[terrain.patch]]; surface = 'mud'; at = [0, 0]",
+            "line 5: `terrain.patch[0].radius` or `size` must be given",
+        ),
+        (
             "name = 'Pit'; [terrain]; size = [40, 40]; spacing = 1",
             "`spawn` has 0 entries",
         ),

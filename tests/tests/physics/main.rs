@@ -1,5 +1,6 @@
 //! The simulation, checked against physics, real cars' figures and faults that other games have shipped.
 
+mod arenas;
 mod breakage;
 mod content_files;
 mod crush;
