@@ -4,14 +4,18 @@
 //! and move the [`Listener`]. There are no sound files:
 //!
 //! - `synth` makes each clip from noise, filters and ringing modes;
-//! - `mix` decides which clips sound now, how loud, how fast and from where;
+//! - `score` works out which clips a frame and its events call for, and where;
+//! - `mix` carries them to the listener, and keeps to a budget of voices and to full scale;
 //! - `playback` has Kira do as the mix says.
 
 mod listener;
 mod mix;
 mod playback;
+mod score;
 mod soundtrack;
 mod synth;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
 

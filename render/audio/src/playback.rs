@@ -2,18 +2,20 @@
 
 use std::collections::HashMap;
 use std::mem;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_kira_audio::AudioSystemSet;
 use bevy_kira_audio::prelude::{
-    Audio, AudioControl, AudioInstance, AudioSource, AudioTween, Decibels, Frame as StereoSample,
+    Audio, AudioControl, AudioInstance, AudioSettings, AudioSource, AudioTween, Decibels,
     StaticSoundData,
 };
 
-use crate::mix::{Mixer, Voice, VoiceId};
-use crate::synth::{Clip, SAMPLE_RATE_HZ, Signal};
+use crate::mix::{MAX_VOICES, Mixer, Recording, Voice, VoiceId};
+use crate::soundtrack::News;
+use crate::synth::Clip;
 use crate::{Listener, Soundtrack};
 
 /// Quick enough to make room for a hit, and slow enough not to click.
@@ -26,7 +28,10 @@ const GLIDE_LIMITS_S: [f32; 2] = [0.04, 0.4];
 pub(crate) fn plugin(app: &mut App) {
     let mut playback = Playback::default();
     playback.mixer.bank.prepare(Clip::common());
-    app.add_plugins(bevy_kira_audio::AudioPlugin)
+    // Room for the voices that are still fading out.
+    let sound_capacity = 4 * MAX_VOICES;
+    app.insert_resource(AudioSettings { sound_capacity })
+        .add_plugins(bevy_kira_audio::AudioPlugin)
         .insert_resource(playback)
         .add_systems(PostUpdate, play.before(AudioSystemSet::PlayTypedChannels));
 }
@@ -34,7 +39,6 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Playback {
     mixer: Mixer,
-    sources: HashMap<Clip, Handle<AudioSource>>,
     playing: HashMap<VoiceId, Handle<AudioInstance>>,
 }
 
@@ -52,21 +56,12 @@ fn play(
     time: Res<Time<Real>>,
     mut kira: Kira,
 ) {
-    let events = mem::take(&mut soundtrack.news).events;
-    let Some((stage, frame)) = &soundtrack.scene else {
-        return;
-    };
     // With no sound device Kira never takes a request, and its queue would grow for ever.
-    if playback
-        .playing
-        .values()
-        .any(|instance| kira.is_queued(instance))
-    {
+    if playback.playing.values().any(|it| kira.is_queued(it)) {
+        soundtrack.news = News::default();
         return;
     }
-    let voices = playback
-        .mixer
-        .mix(stage, frame, &events, &listener, time.delta_secs());
+    let voices = (playback.mixer).mix(&mut soundtrack, &listener, time.delta_secs());
     let glide_s = time
         .delta_secs()
         .clamp(GLIDE_LIMITS_S[0], GLIDE_LIMITS_S[1]);
@@ -87,7 +82,7 @@ fn play(
                 kira.steer(&instance, voice, swell, &glide);
                 instance
             }
-            None => playback.start(voice, &mut kira),
+            None => kira.start(voice, playback.mixer.bank.get(voice.clip, voice.air)),
         };
         playback.playing.insert(voice.id, instance);
     }
@@ -96,30 +91,30 @@ fn play(
     }
 }
 
-impl Playback {
-    fn start(&mut self, voice: Voice, kira: &mut Kira) -> Handle<AudioInstance> {
-        let signal = &self.mixer.bank.get(voice.clip).signal;
-        let source = self
-            .sources
-            .entry(voice.clip)
-            .or_insert_with(|| kira.sources.add(source(signal)));
-        let mut request = kira.channel.play(source.clone());
+impl Kira<'_> {
+    /// The asset only lends Kira the bank's samples, and is freed once the request has been served.
+    fn start(&mut self, voice: Voice, recording: &Recording) -> Handle<AudioInstance> {
+        let sound = StaticSoundData {
+            sample_rate: recording.sample_rate_hz,
+            frames: Arc::clone(&recording.samples),
+            settings: default(),
+            slice: None,
+        };
+        let mut request = self.channel.play(self.sources.add(AudioSource { sound }));
         request
             .with_volume(decibels(voice.gain))
             .with_playback_rate(voice.rate.into())
             .with_panning(voice.pan);
-        if signal.is_looped() {
+        if recording.is_looped {
             // Two cars of one kind must not play in step.
             request
                 .looped()
-                .start_from((0.99 * fastrand::f32() * signal.length_s()).into())
+                .start_from((0.99 * fastrand::f32() * recording.length_s()).into())
                 .fade_in(FADE_IN);
         }
         request.handle()
     }
-}
 
-impl Kira<'_> {
     fn is_queued(&self, instance: &Handle<AudioInstance>) -> bool {
         self.channel.state(instance) == bevy_kira_audio::PlaybackState::Queued
     }
@@ -143,23 +138,6 @@ impl Kira<'_> {
         if let Some(mut instance) = self.instances.remove(instance) {
             instance.stop(FADE_OUT);
         }
-    }
-}
-
-fn source(signal: &Signal) -> AudioSource {
-    let frames = signal
-        .samples()
-        .iter()
-        .copied()
-        .map(StereoSample::from_mono)
-        .collect();
-    AudioSource {
-        sound: StaticSoundData {
-            sample_rate: SAMPLE_RATE_HZ,
-            frames,
-            settings: default(),
-            slice: None,
-        },
     }
 }
 

@@ -4,56 +4,74 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
-use crate::synth::{Clip, SAMPLE_RATE_HZ, Signal, peak};
+use bevy_kira_audio::prelude::Frame as Sample;
 
-const SLICES_PER_SECOND: u32 = 50;
+use crate::synth::{Air, Clip, Signal, peak};
 
-/// Holds each clip once it has been recorded.
+const SLICES_PER_SECOND: u32 = 100;
+
+/// Holds each clip once it has been synthesised, and as it sounds through each air that was asked for.
 #[derive(Default)]
-pub(crate) struct Bank(HashMap<Clip, Arc<OnceLock<Recording>>>);
+pub(crate) struct Bank {
+    signals: HashMap<Clip, Arc<OnceLock<Signal>>>,
+    recordings: HashMap<(Clip, Air), Recording>,
+}
 
 impl Bank {
-    /// Records clips on another thread, so that the first crash does not hold up its own picture.
+    /// Synthesises clips on another thread, so that the first crash does not hold up its own picture.
     pub(crate) fn prepare(&mut self, clips: impl Iterator<Item = Clip>) {
         let slots: Vec<_> = clips
-            .map(|clip| (clip, Arc::clone(self.0.entry(clip).or_default())))
+            .map(|clip| (clip, Arc::clone(self.signals.entry(clip).or_default())))
             .collect();
         // If no thread can be had, `get` does the work.
         _ = thread::Builder::new().name("synth".into()).spawn(move || {
             for (clip, slot) in slots {
-                slot.get_or_init(|| Recording::new(clip.record()));
+                slot.get_or_init(|| clip.record());
             }
         });
     }
 
-    /// Records the clip now, if that is still to be done.
-    pub(crate) fn get(&mut self, clip: Clip) -> &Recording {
-        self.0
-            .entry(clip)
-            .or_default()
-            .get_or_init(|| Recording::new(clip.record()))
+    /// Synthesises the clip now, if that is still to be done.
+    pub(crate) fn get(&mut self, clip: Clip, air: Air) -> &Recording {
+        self.recordings.entry((clip, air)).or_insert_with(|| {
+            let slot = self.signals.entry(clip).or_default();
+            Recording::new(slot.get_or_init(|| clip.record()), air)
+        })
+    }
+
+    pub(super) fn retain(&mut self, is_wanted: impl Fn(Clip) -> bool) {
+        self.signals.retain(|&clip, _| is_wanted(clip));
+        self.recordings.retain(|&(clip, _), _| is_wanted(clip));
     }
 }
 
+/// A clip, ready to play.
 pub(crate) struct Recording {
-    pub signal: Signal,
+    pub samples: Arc<[Sample]>,
+    pub sample_rate_hz: u32,
+    pub is_looped: bool,
     /// For each slice of time, the peak from there to the end.
     peaks_ahead: Vec<f32>,
 }
 
 impl Recording {
-    fn new(signal: Signal) -> Self {
-        let slices = signal
-            .samples()
-            .chunks((SAMPLE_RATE_HZ / SLICES_PER_SECOND) as usize);
+    fn new(signal: &Signal, air: Air) -> Self {
+        let (samples, sample_rate_hz) = air.carry(signal);
+        let slices = samples.chunks(sample_rate_hz.div_ceil(SLICES_PER_SECOND) as usize);
         let mut peaks_ahead: Vec<f32> = slices.map(peak).collect();
         for index in (1..peaks_ahead.len()).rev() {
             peaks_ahead[index - 1] = peaks_ahead[index - 1].max(peaks_ahead[index]);
         }
         Self {
-            signal,
+            samples: samples.into_iter().map(Sample::from_mono).collect(),
+            sample_rate_hz,
+            is_looped: signal.is_looped(),
             peaks_ahead,
         }
+    }
+
+    pub(crate) fn length_s(&self) -> f32 {
+        self.samples.len() as f32 / self.sample_rate_hz as f32
     }
 
     /// The highest sample still to come; zero once it has ended.

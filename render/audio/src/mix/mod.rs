@@ -1,46 +1,44 @@
-//! Decides what sounds now. It knows nothing of the sound device, so tests can listen to it.
+//! Decides what the listener hears now. It knows nothing of the sound device, so tests can listen to it.
 
 mod bank;
-mod car;
 mod ear;
-mod event;
 mod headroom;
-#[cfg(test)]
-mod tests;
+mod hits;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::mem;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use bevy::math::Vec3;
-use crumple_assets::look::Presentation;
-use crumple_sim::view::{CarView, Event, Frame, ModelView, Stage};
-use crumple_sim::{CarId, ModelId, TICKS_PER_SECOND};
-use fastrand::Rng;
+use crumple_sim::view::Stage;
 
-use crate::Listener;
-use crate::synth::{Clip, TAKES, signed};
-use bank::Bank;
+use crate::score::{Composer, Looks, Loop, Maker, Score};
+use crate::synth::{Air, Clip};
+use crate::{Cue, Listener, Soundtrack};
+pub(crate) use bank::{Bank, Recording};
 use ear::Ear;
 use headroom::Limiter;
+use hits::Hits;
 
-/// The most loops that sound at once, and the most hits.
-const LOOP_BUDGET: usize = 32;
-const HIT_BUDGET: usize = 16;
+/// The most loops that sound at once, and the most voices of all kinds.
+const LOOP_BUDGET: usize = 40;
+const CUE_BUDGET: usize = 4;
+pub(crate) const MAX_VOICES: usize = LOOP_BUDGET + hits::BUDGET + CUE_BUDGET;
 /// A newcomer must be this much louder to take a playing loop's place, so that two do not take turns.
 const INCUMBENT_ADVANTAGE: f32 = 1.5;
 /// 54 dB down: not worth a voice.
 const INAUDIBLE_GAIN: f32 = 0.002;
-/// Older events are history, such as those that a joiner runs through to catch up.
-const MAX_EVENT_AGE_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// When the match has stood still for this long, engines stop droning.
 const MAX_STANDSTILL_S: f32 = 1.5;
-/// No two hits have quite the same pitch.
-const HIT_DETUNE: f32 = 0.07;
+/// The speeds of play at which a match is heard.
+const AUDIBLE_SPEEDS: RangeInclusive<f32> = 0.01..=2.0;
 
 /// A clip as it is heard now.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Voice {
     pub id: VoiceId,
     pub clip: Clip,
+    pub air: Air,
     pub gain: f32,
     /// 1 is the speed at which it was recorded.
     pub rate: f32,
@@ -51,202 +49,187 @@ pub(crate) struct Voice {
 /// Stays the same for as long as a voice sounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum VoiceId {
-    Loop(CarId, Clip),
+    Loop(Maker, Clip, Air),
     Hit(u64),
+    Cue(u64),
 }
 
-/// A clip as it sounds at its source.
-#[derive(Clone, Copy)]
-struct Source {
-    clip: Clip,
-    gain: f32,
-    rate: f32,
-}
-
-/// A hit that is still ringing.
-struct Ringing {
-    serial: u64,
-    source: Source,
-    position: Vec3,
-    played_s: f32,
-}
-
-/// A voice, and the highest sample that it can still produce.
+/// A voice that wants to be heard.
 struct Candidate {
     voice: Voice,
+    /// The highest sample that it can still produce.
     peak: f32,
+    priority: f32,
+}
+
+/// A cue that is still sounding.
+struct Chime {
+    id: VoiceId,
+    cue: Cue,
+    played_s: f32,
 }
 
 #[derive(Default)]
 pub(crate) struct Mixer {
     pub bank: Bank,
-    /// `None` for a model whose look cannot be read, which is silent.
-    presentations: HashMap<ModelId, Option<Presentation>>,
-    ringing: Vec<Ringing>,
-    hits_started: u64,
+    pub composer: Composer,
+    stage: Option<Arc<Stage>>,
     looping: HashSet<VoiceId>,
+    hits: Hits,
+    chimes: Vec<Chime>,
+    chimes_started: u64,
     limiter: Limiter,
     last_tick: u32,
     standstill_s: f32,
 }
 
 impl Mixer {
-    /// Every voice that should sound now, `elapsed_s` after the last call.
+    /// Takes the soundtrack's news, and gives every voice that should sound `elapsed_s` after the last call.
     pub(crate) fn mix(
         &mut self,
-        stage: &Stage,
-        frame: &Frame,
-        events: &[Event],
+        soundtrack: &mut Soundtrack,
         listener: &Listener,
         elapsed_s: f32,
     ) -> Vec<Voice> {
-        self.read_models(stage);
-        self.standstill_s = if frame.tick == self.last_tick {
-            self.standstill_s + elapsed_s
-        } else {
-            0.0
-        };
-        self.last_tick = frame.tick;
-        for hit in &mut self.ringing {
-            hit.played_s += elapsed_s * hit.source.rate;
+        let mut news = mem::take(&mut soundtrack.news);
+        if news.was_cut {
+            self.composer.cut();
+            self.hits.stop();
         }
-        for event in events
-            .iter()
-            .filter(|event| frame.tick.saturating_sub(event.tick) <= MAX_EVENT_AGE_TICKS)
-        {
-            self.strike(stage, frame, event);
-        }
-
-        let ear = Ear::new(listener, frame);
-        let (loops, hits) = (self.loops(stage, frame, &ear), self.hits(&ear));
-        let gain = self.limiter.gain(&loops, &hits, elapsed_s) * listener.volume.clamp(0.0, 1.0);
-        let voices = loops
-            .into_iter()
-            .chain(hits)
-            .map(|candidate| candidate.voice);
-        voices
-            .map(|voice| Voice {
-                gain: voice.gain * gain,
-                ..voice
-            })
-            .collect()
-    }
-
-    fn read_models(&mut self, stage: &Stage) {
-        for model in &stage.models {
-            self.presentations.entry(model.id).or_insert_with(|| {
-                let presentation = Presentation::decode(&model.look).ok()?;
-                if let Some(rpm_range) = model.rpm_range {
-                    self.bank
-                        .prepare(car::engine_clips(rpm_range, &presentation.sound));
-                }
-                Some(presentation)
-            });
-        }
-    }
-
-    fn model_of<'a>(
-        &'a self,
-        stage: &'a Stage,
-        car: &CarView,
-    ) -> Option<(&'a ModelView, &'a Presentation)> {
-        stage
-            .model(car.model)
-            .zip(self.presentations.get(&car.model)?.as_ref())
-    }
-
-    fn strike(&mut self, stage: &Stage, frame: &Frame, event: &Event) {
-        // A collision sounds once, unless both cars have that switched off.
-        let layers = (event::cars_in(event, frame).into_iter())
-            .filter_map(|car| self.model_of(stage, frame.car(car?)?))
-            .map(|(model, presentation)| event::layers(event, model, &presentation.switches))
-            .find(|layers| !layers.is_empty());
-        for layer in layers.unwrap_or_default() {
-            self.hits_started += 1;
-            let rng = &mut Rng::with_seed(self.hits_started);
-            let clip = Clip::Hit {
-                hit: layer.hit,
-                take: rng.u8(..TAKES),
-            };
-            let source = Source {
-                clip,
-                gain: layer.gain,
-                rate: layer.rate * (1.0 + HIT_DETUNE * signed(rng)),
-            };
-            self.ringing.push(Ringing {
-                serial: self.hits_started,
-                source,
-                position: event.position.into(),
-                played_s: 0.0,
-            });
-        }
-    }
-
-    fn loops(&mut self, stage: &Stage, frame: &Frame, ear: &Ear) -> Vec<Candidate> {
-        let mut loops = Vec::new();
-        for car in frame
-            .cars
-            .iter()
-            .filter(|_| self.standstill_s < MAX_STANDSTILL_S)
-        {
-            let Some((model, presentation)) = self.model_of(stage, car) else {
-                continue;
-            };
-            let path = ear.path_from(car.centre_of_mass.into(), car.velocity_mps.into());
-            for source in car::sources(car, model, presentation, &stage.arena.surfaces) {
-                let voice = path.voice(VoiceId::Loop(car.id, source.clip), source);
-                loops.push(Candidate {
-                    voice,
-                    peak: voice.gain,
-                });
-            }
-        }
-        let advantage = |id| {
-            if self.looping.contains(&id) {
-                INCUMBENT_ADVANTAGE
+        self.hits.advance(elapsed_s);
+        let (mut loops, mut hits) = (Vec::new(), Vec::new());
+        if let Some((stage, frame)) = &soundtrack.scene {
+            self.set_stage(stage);
+            let is_still = mem::replace(&mut self.last_tick, frame.tick) == frame.tick;
+            self.standstill_s = if is_still {
+                self.standstill_s + elapsed_s
             } else {
-                1.0
+                0.0
+            };
+            let mut score = self.composer.compose(stage, frame, &news.events, listener);
+            if !AUDIBLE_SPEEDS.contains(&soundtrack.speed) {
+                score = Score::default();
+            } else if self.standstill_s > MAX_STANDSTILL_S {
+                score.loops.clear();
             }
+            // At its true pitch, slow motion would be all rumble.
+            let pitch = soundtrack.speed.max(0.2).sqrt();
+            let ear = Ear::new(listener, frame);
+            self.hits.strike(score.strikes, &ear, pitch);
+            hits = self.hits.hear(&ear, &mut self.bank);
+            loops = self.hear_loops(&score.loops, &ear, pitch);
+            news.cues.extend(score.cues);
+        }
+        hits.extend(self.hear_cues(&news.cues, listener, elapsed_s));
+
+        let gain = self.limiter.gain(&loops, &hits, elapsed_s) * listener.volume.clamp(0.0, 1.0);
+        let limited = |Candidate { voice, .. }| Voice {
+            gain: voice.gain * gain,
+            ..voice
         };
-        keep_loudest(&mut loops, LOOP_BUDGET, |candidate| {
-            candidate.peak * advantage(candidate.voice.id)
-        });
+        loops.into_iter().chain(hits).map(limited).collect()
+    }
+
+    /// Reads a new stage's looks, records its engines, and forgets those of other stages.
+    pub(crate) fn set_stage(&mut self, stage: &Arc<Stage>) {
+        if self.stage.as_ref().is_some_and(|it| Arc::ptr_eq(it, stage)) {
+            return;
+        }
+        self.stage = Some(Arc::clone(stage));
+        self.composer.looks = Looks::new(stage);
+        let engines: Vec<_> = self.composer.looks.engine_clips(stage).collect();
+        (self.bank).retain(|clip| !matches!(clip, Clip::Engine { .. }) || engines.contains(&clip));
+        self.bank.prepare(engines.into_iter());
+    }
+
+    fn hear_loops(&mut self, loops: &[Loop], ear: &Ear, pitch: f32) -> Vec<Candidate> {
+        let hear = |&Loop {
+                        maker,
+                        place,
+                        source,
+                    }: &Loop| {
+            let path = ear.path(place, maker.role())?;
+            let id = |air| VoiceId::Loop(maker, source.clip, air);
+            let air = path.air(self.looping.contains(&id(Air::Distant)));
+            let voice = Voice {
+                id: id(air),
+                clip: source.clip,
+                air,
+                gain: source.gain * path.gain,
+                rate: source.rate * path.doppler * pitch,
+                pan: path.pan,
+            };
+            let is_playing = self.looping.contains(&voice.id);
+            Some(Candidate {
+                voice,
+                peak: voice.gain,
+                priority: path.priority * if is_playing { INCUMBENT_ADVANTAGE } else { 1.0 },
+            })
+        };
+        let sounding = loops.iter().filter(|it| it.source.gain > INAUDIBLE_GAIN);
+        let mut loops: Vec<_> = sounding.filter_map(hear).collect();
+        keep_foremost(&mut loops, LOOP_BUDGET);
         self.looping = loops.iter().map(|candidate| candidate.voice.id).collect();
         loops
     }
 
-    fn hits(&mut self, ear: &Ear) -> Vec<Candidate> {
-        let hear = |hit: &Ringing| {
-            let voice = ear
-                .path_from_rest(hit.position)
-                .voice(VoiceId::Hit(hit.serial), hit.source);
-            Candidate {
-                voice,
-                peak: voice.gain * self.bank.get(voice.clip).peak_after(hit.played_s),
+    /// Cues have voices of their own, which no crash can take.
+    fn hear_cues(&mut self, new: &[Cue], listener: &Listener, elapsed_s: f32) -> Vec<Candidate> {
+        self.chimes
+            .iter_mut()
+            .for_each(|chime| chime.played_s += elapsed_s);
+        for &cue in new {
+            if !self
+                .chimes
+                .iter()
+                .any(|it| it.cue == cue && it.played_s == 0.0)
+            {
+                self.chimes_started += 1;
+                let (id, played_s) = (VoiceId::Cue(self.chimes_started), 0.0);
+                self.chimes.push(Chime { id, cue, played_s });
             }
-        };
-        let mut hits: Vec<Candidate> = self.ringing.iter().map(hear).collect();
-        keep_loudest(&mut hits, HIT_BUDGET, |candidate| candidate.peak);
-        // A hit that has ended or lost its voice is gone for good.
-        self.ringing.retain(|hit| {
-            hits.iter()
-                .any(|kept| kept.voice.id == VoiceId::Hit(hit.serial))
+        }
+        self.chimes
+            .drain(..self.chimes.len().saturating_sub(CUE_BUDGET));
+        let mut heard = Vec::new();
+        self.chimes.retain(|chime| {
+            let voice = Voice {
+                id: chime.id,
+                clip: Clip::Cue(chime.cue),
+                air: Air::Clear,
+                gain: chime.cue.gain() * listener.balance.interface.clamp(0.0, 1.0),
+                rate: 1.0,
+                pan: 0.0,
+            };
+            let ahead = self
+                .bank
+                .get(voice.clip, voice.air)
+                .peak_after(chime.played_s);
+            let (peak, priority) = (voice.gain * ahead, 1.0);
+            heard.push(Candidate {
+                voice,
+                peak,
+                priority,
+            });
+            ahead > 0.0
         });
-        hits
+        heard
     }
 }
 
-fn keep_loudest(
-    candidates: &mut Vec<Candidate>,
-    budget: usize,
-    loudness: impl Fn(&Candidate) -> f32,
-) {
-    candidates.retain(|candidate| loudness(candidate) > INAUDIBLE_GAIN);
-    candidates.sort_by(|a, b| loudness(b).total_cmp(&loudness(a)));
-    candidates.truncate(budget);
+impl Cue {
+    fn gain(self) -> f32 {
+        match self {
+            Self::Move => 0.1,
+            Self::Confirm | Self::Back | Self::Refuse | Self::Score => 0.16,
+            Self::Count | Self::Go | Self::Finish => 0.3,
+        }
+    }
 }
 
-/// 0 at `low` and below, 1 at `high` and above, and a straight line between.
-fn ramp(value: f32, low: f32, high: f32) -> f32 {
-    ((value - low) / (high - low)).clamp(0.0, 1.0)
+fn keep_foremost(candidates: &mut Vec<Candidate>, budget: usize) {
+    let rank = |candidate: &Candidate| candidate.peak * candidate.priority;
+    candidates.retain(|candidate| candidate.peak > INAUDIBLE_GAIN);
+    candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+    candidates.truncate(budget);
 }

@@ -36,14 +36,17 @@ impl Filter {
     }
 
     fn new(output: Output, frequency_hz: f32, damping: f32) -> Self {
-        let gain = (PI * frequency_hz * SAMPLE_PERIOD_S).tan();
         Self {
             output,
-            gain,
+            gain: gain_at(frequency_hz),
             damping,
             band_state: 0.0,
             low_state: 0.0,
         }
+    }
+
+    pub(super) fn retune(&mut self, frequency_hz: f32) {
+        self.gain = gain_at(frequency_hz);
     }
 
     pub(super) fn next(&mut self, input: f32) -> f32 {
@@ -60,4 +63,8 @@ impl Filter {
             Output::High => high,
         }
     }
+}
+
+fn gain_at(frequency_hz: f32) -> f32 {
+    (PI * frequency_hz * SAMPLE_PERIOD_S).tan()
 }

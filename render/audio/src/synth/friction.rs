@@ -1,129 +1,102 @@
-//! Things that rub: tyres rolling and sliding on each kind of ground, and bodywork scraping.
+//! Things that rub: tyres rolling and sliding on each kind of ground, bodywork scraping, and hinges.
 
+use crumple_assets::look::RollingSound;
 use fastrand::Rng;
 
 use super::filter::Filter;
 use super::signal::{Signal, between};
 
-const LOOP_S: f32 = 2.0;
+const LOOP_S: f32 = 2.5;
 
-/// What a surface sounds like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Ground {
-    Asphalt,
-    Dirt,
-    Grass,
-    Mud,
-    Swamp,
-    Snow,
-    Water,
-}
-
-impl Ground {
-    pub(super) const ALL: [Self; 7] = [
-        Self::Asphalt,
-        Self::Dirt,
-        Self::Grass,
-        Self::Mud,
-        Self::Swamp,
-        Self::Snow,
-        Self::Water,
-    ];
-
-    /// The sound of the surface with this name. One that we do not know sounds like dirt.
-    pub(crate) fn named(surface: &str) -> Self {
-        match surface {
-            "asphalt" | "default" => Self::Asphalt,
-            "grass" => Self::Grass,
-            "mud" => Self::Mud,
-            "swamp" => Self::Swamp,
-            "snow" => Self::Snow,
-            "water" => Self::Water,
-            _ => Self::Dirt,
-        }
-    }
-
-    fn texture(self) -> Texture {
-        let (rumble, wash_hz, wash, grains_per_s, grain_hz, grain_s, grains) = match self {
-            Self::Asphalt => (0.7, 750.0, 0.6, 20.0, [300.0, 900.0], 0.002, 0.15),
-            Self::Dirt => (1.0, 1_100.0, 0.3, 420.0, [900.0, 5_000.0], 0.001, 0.8),
-            Self::Grass => (1.0, 3_600.0, 0.22, 60.0, [150.0, 400.0], 0.004, 0.3),
-            Self::Mud => (0.8, 420.0, 0.4, 70.0, [180.0, 900.0], 0.009, 1.0),
-            Self::Swamp => (0.6, 900.0, 0.5, 45.0, [110.0, 600.0], 0.022, 1.0),
-            Self::Snow => (0.4, 1_500.0, 0.2, 900.0, [600.0, 1_700.0], 0.003, 1.0),
-            Self::Water => (0.3, 2_600.0, 1.0, 150.0, [500.0, 2_600.0], 0.012, 0.6),
-        };
-        Texture {
-            rumble,
-            wash_hz,
-            wash,
-            grains_per_s,
-            grain_hz,
-            grain_s,
-            grains,
-        }
-    }
-}
-
-/// Three layers, each with its level: a low rumble, a wash of noise, and grains such as stones or bubbles.
+/// A low rumble, a wash of noise and grains, each with its level, and all coming in surges.
 struct Texture {
     rumble: f32,
-    wash_hz: f32,
     wash: f32,
+    wash_hz: f32,
+    grains: f32,
+    grain: Grain,
     grains_per_s: f32,
     grain_hz: [f32; 2],
-    grain_s: f32,
-    grains: f32,
+    /// How unsteady it is, from 0 to 1, and how fast.
+    surge: f32,
+    surge_hz: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Grain {
+    /// A stone or a crystal that rings for this many turns.
+    Tick(f32),
+    /// A bubble that does.
+    Bubble(f32),
 }
 
 impl Texture {
+    fn of(sound: RollingSound) -> Self {
+        use Grain::{Bubble, Tick};
+        use RollingSound::*;
+        #[rustfmt::skip]
+        let (rumble, wash, wash_hz, grains, grain, grains_per_s, grain_hz, surge, surge_hz) = match sound {
+            Asphalt => (0.55, 0.9,    800.0, 0.1,  Tick(1.0),      12.0, [  200.0,   600.0], 0.12, 14.0),
+            Dirt    => (0.8,  0.25, 1_300.0, 1.1,  Tick(2.5),     520.0, [1_200.0, 6_000.0], 0.4,  16.0),
+            Grass   => (1.0,  0.2,  5_200.0, 0.4,  Tick(0.7),      30.0, [   90.0,   220.0], 0.5,   8.0),
+            Mud     => (0.5,  0.6,    380.0, 1.0,  Bubble(2.0),   110.0, [  250.0, 1_300.0], 0.95, 11.0),
+            Swamp   => (0.45, 0.2,  1_700.0, 1.0,  Bubble(6.0),    34.0, [  110.0,   480.0], 0.6,   4.0),
+            Snow    => (0.25, 0.1,  2_600.0, 1.0,  Tick(3.0),   1_100.0, [  900.0, 1_900.0], 0.9,  34.0),
+            Water   => (0.2,  1.0,  3_000.0, 0.65, Bubble(11.0),  210.0, [  600.0, 3_200.0], 0.5,   6.0),
+        };
+        Self {
+            rumble,
+            wash,
+            wash_hz,
+            grains,
+            grain,
+            grains_per_s,
+            grain_hz,
+            surge,
+            surge_hz,
+        }
+    }
+
     fn record(&self, rng: &mut Rng) -> Signal {
         let blank = Signal::looped(LOOP_S);
-        let bumps = blank.wander(14.0, rng);
-        let rumble = blank.noise(rng).filter(Filter::low_pass(130.0));
-        let wash = blank
-            .noise(rng)
-            .filter(Filter::band_pass(self.wash_hz, 0.9))
-            .filter(Filter::low_pass(2.5 * self.wash_hz));
         let mut grains = blank.clone();
         for _ in 0..(self.grains_per_s * LOOP_S) as u32 {
             let pitch_hz = between(self.grain_hz[0], self.grain_hz[1], rng);
-            grains.ring(
-                LOOP_S * rng.f32(),
-                pitch_hz,
-                self.grain_s,
-                between(0.1, 1.0, rng),
-            );
+            let (at_s, gain) = (LOOP_S * rng.f32(), between(0.1, 1.0, rng));
+            match self.grain {
+                Grain::Tick(turns) => grains.ring(at_s, pitch_hz, turns / pitch_hz, gain),
+                Grain::Bubble(turns) => grains.bubble(at_s, pitch_hz, turns / pitch_hz, gain),
+            }
         }
-        let layers = blank
-            .with(self.rumble, rumble)
+        let (rumble, wash) = (blank.rumble(130.0, rng), blank.band(self.wash_hz, 0.9, rng));
+        let surges = blank.wander(self.surge_hz, rng);
+        (blank.with(self.rumble, rumble))
             .with(self.wash, wash)
-            .with(self.grains, grains);
-        layers
-            .modulate(&bumps, |bump| 1.0 + 0.35 * bump)
-            .master(1.8)
+            .with(self.grains, grains)
+            .modulate(&surges, |surge| 1.0 + self.surge * (2.0 * surge).tanh())
+            .master(2.2)
     }
 }
 
-pub(super) fn roll(ground: Ground, rng: &mut Rng) -> Signal {
-    ground.texture().record(rng)
+pub(super) fn roll(sound: RollingSound, rng: &mut Rng) -> Signal {
+    Texture::of(sound).record(rng)
 }
 
-/// Rubber squeals on asphalt. Loose ground is thrown about instead: a denser, brighter roll.
-pub(super) fn skid(ground: Ground, rng: &mut Rng) -> Signal {
-    if ground == Ground::Asphalt {
+/// Rubber squeals on asphalt. Loose ground is thrown about instead: a denser, brighter, steadier roll.
+pub(super) fn skid(sound: RollingSound, rng: &mut Rng) -> Signal {
+    if sound == RollingSound::Asphalt {
         return squeal(rng);
     }
-    let roll = ground.texture();
-    let (rumble, wash_hz, wash) = (0.5 * roll.rumble, 1.3 * roll.wash_hz, 2.0 * roll.wash);
-    Texture {
-        rumble,
-        wash_hz,
-        wash,
+    let roll = Texture::of(sound);
+    let skid = Texture {
+        rumble: 0.5 * roll.rumble,
+        wash: 0.2 + 1.5 * roll.wash,
+        wash_hz: 1.2 * roll.wash_hz,
         grains_per_s: 3.0 * roll.grains_per_s,
+        surge: 0.6 * roll.surge,
         ..roll
-    }
-    .record(rng)
+    };
+    skid.record(rng)
 }
 
 /// An unsteady note with overtones, as made by anything that sticks and slips.
@@ -139,34 +112,43 @@ fn shriek(blank: &Signal, pitch_hz: f32, unsteadiness: f32, rng: &mut Rng) -> Si
 
 fn squeal(rng: &mut Rng) -> Signal {
     let blank = Signal::looped(LOOP_S);
-    let scrub = blank
-        .noise(rng)
-        .filter(Filter::band_pass(950.0, 1.2))
-        .filter(Filter::low_pass(3_500.0));
-    let (near_tyre, far_tyre) = (
-        shriek(&blank, 840.0, 0.06, rng),
-        shriek(&blank, 1_010.0, 0.06, rng),
-    );
-    blank
-        .with(1.0, near_tyre)
-        .with(0.65, far_tyre)
-        .with(0.6, scrub)
-        .master(1.4)
+    let scrub = blank.band(950.0, 1.2, rng);
+    let [near_tyre, far_tyre] = [840.0, 1_010.0].map(|hz| shriek(&blank, hz, 0.06, rng));
+    let tyres = blank.with(1.0, near_tyre).with(0.65, far_tyre);
+    tyres.with(0.6, scrub).master(1.4)
 }
 
+/// Bodywork grinding along something hard.
 pub(super) fn scrape(rng: &mut Rng) -> Signal {
     let blank = Signal::looped(LOOP_S);
     let mut metal = blank.clone();
     for pitch_hz in [240.0, 530.0, 1_150.0, 1_870.0, 2_900.0, 4_300.0] {
-        let mode = blank.noise(rng).filter(Filter::band_pass(pitch_hz, 14.0));
+        let mode = blank.band(pitch_hz, 14.0, rng);
         metal = metal.with(1.0, mode.modulate(&blank.wander(25.0, rng), f32::abs));
     }
-    let grit = blank
-        .noise(rng)
-        .filter(Filter::band_pass(3_200.0, 0.8))
-        .modulate(&blank.wander(90.0, rng), f32::abs);
+    let grit = (blank.band(3_200.0, 0.8, rng)).modulate(&blank.wander(90.0, rng), f32::abs);
+    let judder = (blank.rumble(220.0, rng)).modulate(&blank.wander(40.0, rng), f32::abs);
+    let shriek = shriek(&blank, 2_300.0, 0.03, rng);
     metal
         .with(0.9, grit)
-        .with(0.3, shriek(&blank, 2_300.0, 0.03, rng))
+        .with(0.9, judder)
+        .with(0.3, shriek)
         .master(2.4)
+}
+
+/// A dry hinge, turning steadily.
+pub(super) fn creak(rng: &mut Rng) -> Signal {
+    let blank = Signal::looped(LOOP_S);
+    let slips = (blank.wander(6.0, rng))
+        .map(|_, drift| 135.0 * (1.0 + 0.35 * drift))
+        .oscillate()
+        .map(|_, wave| wave.max(0.0).powi(96));
+    let mut hinge = blank;
+    for (pitch_hz, level) in [(620.0, 0.8), (1_350.0, 1.0), (2_500.0, 0.6)] {
+        hinge = hinge.with(
+            level,
+            slips.clone().filter(Filter::band_pass(pitch_hz, 16.0)),
+        );
+    }
+    hinge.master(1.6)
 }

@@ -1,23 +1,31 @@
 //! Makes every sound of the game.
 
-mod crash;
+mod air;
+mod ambience;
+mod blast;
+mod cue;
 mod engine;
 mod filter;
 mod friction;
+mod gesture;
+mod glass;
+mod metal;
 mod signal;
+mod soft;
 #[cfg(test)]
 mod tests;
+mod wood;
 
-use crumple_assets::look::VehicleSound;
+use std::hash::{Hash, Hasher};
+
+use crumple_assets::look::RollingSound;
 use fastrand::Rng;
+use xxhash_rust::xxh3::Xxh3Default;
 
-pub(crate) use crash::Hit;
-pub(crate) use engine::{KNOCK_RPM, Load};
-pub(crate) use friction::Ground;
-pub(crate) use signal::{SAMPLE_RATE_HZ, Signal, peak, signed};
-
-/// How many different recordings there are of each [`Hit`].
-pub(crate) const TAKES: u8 = 4;
+use crate::Cue;
+pub(crate) use air::Air;
+pub(crate) use engine::{KNOCK_RPM, LEAK_FIRING_HZ, Load, Timbre};
+pub(crate) use signal::{Signal, peak, signed};
 
 /// Everything that decides a recording, and so also its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,78 +35,133 @@ pub(crate) enum Clip {
         rpm: u16,
         load: Load,
     },
-    Starter,
-    Knock,
-    Roll(Ground),
-    Skid(Ground),
-    Scrape,
+    Roll(RollingSound),
+    Skid(RollingSound),
+    Drone(Drone),
     Hit {
         hit: Hit,
         take: u8,
     },
+    Cue(Cue),
 }
 
 impl Clip {
-    /// Every clip but those of engines, which depend on the vehicle.
+    /// Every clip that a match with any vehicles may need, the likeliest first.
     pub(crate) fn common() -> impl Iterator<Item = Self> {
-        let tyres = Ground::ALL
-            .into_iter()
-            .flat_map(|ground| [Self::Roll(ground), Self::Skid(ground)]);
-        let hits = (0..TAKES).flat_map(|take| Hit::ALL.map(|hit| Self::Hit { hit, take }));
-        [Self::Starter, Self::Knock, Self::Scrape]
-            .into_iter()
-            .chain(tyres)
-            .chain(hits)
+        let tyres = RollingSound::ALL.map(|sound| [Self::Roll(sound), Self::Skid(sound)]);
+        let takes = |&hit: &Hit| (0..hit.takes()).map(move |take| Self::Hit { hit, take });
+        (Drone::ALL.iter().copied().map(Self::Drone))
+            .chain(tyres.into_iter().flatten())
+            .chain(Hit::ALL.iter().flat_map(takes))
     }
 
     /// Synthesises the clip, with a peak of 1. It takes some milliseconds, and always comes out the same.
     pub(crate) fn record(self) -> Signal {
-        let rng = &mut Rng::with_seed(self.seed());
+        // Clips that play together must not share their noise, or they would sound like a comb filter.
+        let mut seed = Xxh3Default::new();
+        self.hash(&mut seed);
+        let rng = &mut Rng::with_seed(seed.finish());
         match self {
-            Self::Engine { timbre, rpm, load } => {
-                engine::running(timbre, f32::from(rpm), load, rng)
-            }
-            Self::Starter => engine::starter(rng),
-            Self::Knock => engine::knock(rng),
-            Self::Roll(ground) => friction::roll(ground, rng),
-            Self::Skid(ground) => friction::skid(ground, rng),
-            Self::Scrape => friction::scrape(rng),
-            Self::Hit { hit, .. } => crash::hit(hit, rng),
+            Self::Engine { timbre, rpm, load } => engine::running(timbre, rpm.into(), load, rng),
+            Self::Roll(sound) => friction::roll(sound, rng),
+            Self::Skid(sound) => friction::skid(sound, rng),
+            Self::Drone(drone) => drone.record(rng),
+            Self::Hit { hit, .. } => hit.record(rng),
+            Self::Cue(cue) => cue::record(cue),
         }
     }
+}
 
-    /// Clips that play together must not share their noise, or they would sound like a comb filter.
-    fn seed(self) -> u64 {
-        let (family, member) = match self {
-            Self::Engine { rpm, load, .. } => (load as u64, u64::from(rpm)),
-            Self::Starter | Self::Knock | Self::Scrape => (2, 0),
-            Self::Roll(ground) => (3, ground as u64),
-            Self::Skid(ground) => (4, ground as u64),
-            Self::Hit { hit, take } => (5 + hit as u64, u64::from(take)),
-        };
-        (family << 32) | member
+/// Declares a kind of sound, with the recipe for each of its members.
+macro_rules! sounds {
+    ($(#[$doc:meta])* $kind:ident { $($member:ident => $recipe:path,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $kind {
+            $($member,)*
+        }
+
+        impl $kind {
+            const ALL: &[Self] = &[$(Self::$member,)*];
+
+            fn record(self, rng: &mut Rng) -> Signal {
+                match self {
+                    $(Self::$member => $recipe(rng),)*
+                }
+            }
+        }
+    };
+}
+
+sounds! {
+    /// A loop that is the same for every vehicle and surface.
+    Drone {
+        Starter => engine::starter,
+        Knock => engine::knock,
+        Leak => engine::leak,
+        Whine => engine::whine,
+        Scrape => friction::scrape,
+        Creak => friction::creak,
+        Steam => blast::steam,
+        Fire => blast::fire,
+        Wind => ambience::wind,
+        Birds => ambience::birds,
+        Crowd => ambience::crowd,
+        Motor => ambience::motor,
+        Hydraulics => ambience::hydraulics,
     }
 }
 
-/// The character of an engine, in whole numbers so that it can name a clip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Timbre {
-    cylinders: u8,
-    exhaust_hz: u16,
-    roughness_percent: u8,
-    rasp_percent: u8,
-    clatter_percent: u8,
+sounds! {
+    /// A sound that plays once.
+    Hit {
+        Catch => engine::catch,
+        Shift => engine::shift,
+        Backfire => engine::backfire,
+        Stall => engine::stall,
+        Thud => metal::thud,
+        Panel => metal::panel,
+        Crunch => metal::crunch,
+        Buckle => metal::buckle,
+        Debris => metal::debris,
+        Unlatch => metal::unlatch,
+        Tear => metal::tear,
+        Clang => metal::clang,
+        Drum => metal::drum,
+        Clatter => metal::clatter,
+        Springs => metal::springs,
+        Ratchet => metal::ratchet,
+        Crack => glass::crack,
+        Shatter => glass::shatter,
+        Tinkle => glass::tinkle,
+        Plank => wood::plank,
+        Splinter => wood::splinter,
+        Timber => wood::timber,
+        Leaves => wood::leaves,
+        Stone => soft::stone,
+        Rubble => soft::rubble,
+        Plastic => soft::plastic,
+        Rubber => soft::rubber,
+        Straw => soft::straw,
+        Earth => soft::earth,
+        Splash => soft::splash,
+        Boom => blast::boom,
+        Blast => blast::blast,
+        Ignition => blast::ignition,
+        Echo => blast::echo,
+        Vent => blast::vent,
+        Cheer => ambience::cheer,
+    }
 }
 
-impl From<&VehicleSound> for Timbre {
-    fn from(sound: &VehicleSound) -> Self {
-        let percent = |share: f32| (100.0 * share).round() as u8;
-        Self {
-            cylinders: sound.cylinders,
-            exhaust_hz: sound.exhaust as u16,
-            roughness_percent: percent(sound.roughness),
-            rasp_percent: percent(sound.rasp),
-            clatter_percent: percent(sound.clatter),
+impl Hit {
+    /// How many different recordings there are: more of what is heard most.
+    pub(crate) fn takes(self) -> u8 {
+        match self {
+            Self::Panel | Self::Crunch => 6,
+            Self::Thud | Self::Backfire | Self::Clatter | Self::Plank | Self::Splinter => 4,
+            Self::Debris | Self::Shatter | Self::Crack | Self::Echo | Self::Stone => 3,
+            _ => 2,
         }
     }
 }

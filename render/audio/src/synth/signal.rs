@@ -1,17 +1,19 @@
 //! A mono recording, and the few operations from which every sound is made.
 
 use std::f32::consts::TAU;
+use std::iter;
 
 use fastrand::Rng;
 
 use super::filter::Filter;
 
-pub(crate) const SAMPLE_RATE_HZ: u32 = 44_100;
+pub(super) const SAMPLE_RATE_HZ: u32 = 44_100;
 pub(super) const SAMPLE_PERIOD_S: f32 = 1.0 / SAMPLE_RATE_HZ as f32;
 
 /// After this many time constants a decay is 60 dB down.
 const DECAY_LENGTHS: f32 = 7.0;
-const FADE_OUT_S: f32 = 0.03;
+/// The last part of a sound that plays once, over which it fades out.
+const FADE_OUT_SHARE: f32 = 0.2;
 
 /// Samples that play once or in a loop. Every operation treats a loop as a circle, so it has no seam.
 #[derive(Clone)]
@@ -29,11 +31,11 @@ impl Signal {
         }
     }
 
-    /// Silence that plays in a loop.
+    /// Silence that plays in a loop. Its samples come in fours, so that thinning them leaves no seam.
     pub(super) fn looped(length_s: f32) -> Self {
         Self {
+            samples: vec![0.0; sample_count(length_s).next_multiple_of(4)],
             looped: true,
-            ..Self::once(length_s)
         }
     }
 
@@ -45,7 +47,7 @@ impl Signal {
         self.looped
     }
 
-    pub(crate) fn length_s(&self) -> f32 {
+    pub(super) fn length_s(&self) -> f32 {
         self.samples.len() as f32 * SAMPLE_PERIOD_S
     }
 
@@ -62,6 +64,18 @@ impl Signal {
         self.clone().map(|_, _| signed(rng))
     }
 
+    /// Noise of the same length and kind, in one band.
+    pub(super) fn band(&self, centre_hz: f32, sharpness: f32, rng: &mut Rng) -> Self {
+        self.noise(rng)
+            .filter(Filter::band_pass(centre_hz, sharpness))
+            .filter(Filter::low_pass((3.0 * centre_hz).min(14_000.0)))
+    }
+
+    /// Noise of the same length and kind, with nothing above a frequency.
+    pub(super) fn rumble(&self, below_hz: f32, rng: &mut Rng) -> Self {
+        self.noise(rng).filter(Filter::low_pass(below_hz))
+    }
+
     /// A random curve between -1 and 1 that turns about `rate_hz` times a second.
     pub(super) fn wander(&self, rate_hz: f32, rng: &mut Rng) -> Self {
         let smooth = Filter::low_pass(rate_hz);
@@ -71,6 +85,20 @@ impl Signal {
     /// Fades exponentially from the start.
     pub(super) fn decay(self, time_constant_s: f32) -> Self {
         self.map(|time_s, sample| sample * (-time_s / time_constant_s).exp())
+    }
+
+    /// Rises from silence, and then fades exponentially.
+    pub(super) fn swell(self, rise_s: f32, decay_s: f32) -> Self {
+        self.map(|time_s, sample| sample * (1.0 - (-time_s / rise_s).exp()).powi(2))
+            .decay(decay_s)
+    }
+
+    /// Starts later, and loses as much of its end.
+    pub(super) fn delayed(mut self, by_s: f32) -> Self {
+        let count = sample_count(by_s);
+        self.samples.rotate_right(count);
+        self.samples[..count].fill(0.0);
+        self
     }
 
     /// Multiplies by a function of another signal of the same length.
@@ -99,6 +127,14 @@ impl Signal {
 
     pub(super) fn filter(self, mut filter: Filter) -> Self {
         self.process(|sample| filter.next(sample))
+    }
+
+    /// Filters at a frequency that is a function of time.
+    pub(super) fn sweep(self, mut filter: Filter, frequency_hz: impl Fn(f32) -> f32) -> Self {
+        self.map(|time_s, sample| {
+            filter.retune(frequency_hz(time_s));
+            filter.next(sample)
+        })
     }
 
     /// Sends the sound along a pipe, or to a wall, from which a duller copy keeps coming back.
@@ -136,6 +172,33 @@ impl Signal {
         });
     }
 
+    /// Adds a bubble, whose pitch rises as it nears the surface.
+    pub(super) fn bubble(&mut self, at_s: f32, pitch_hz: f32, decay_s: f32, gain: f32) {
+        let mut time_s = 0.0;
+        self.add_decaying(at_s, decay_s, || {
+            time_s += SAMPLE_PERIOD_S;
+            gain * (TAU * pitch_hz * time_s * (1.0 + 0.12 * time_s / decay_s)).sin()
+        });
+    }
+
+    /// Adds a note that swells and fades as its pitch glides. `wave` takes a phase from 0 to 1.
+    pub(super) fn glide(
+        &mut self,
+        at_s: f32,
+        length_s: f32,
+        [from_hz, to_hz]: [f32; 2],
+        wave: impl Fn(f32) -> f32,
+    ) {
+        let count = sample_count(length_s);
+        let mut phase = 0.0_f32;
+        let note = (0..count).map(|index| {
+            let progress = index as f32 / count as f32;
+            phase = (phase + (from_hz + (to_hz - from_hz) * progress) * SAMPLE_PERIOD_S).fract();
+            4.0 * progress * (1.0 - progress) * wave(phase)
+        });
+        self.add(at_s, note);
+    }
+
     /// Adds a decaying burst of noise.
     pub(super) fn burst(&mut self, at_s: f32, decay_s: f32, gain: f32, rng: &mut Rng) {
         self.add_decaying(at_s, decay_s, || gain * signed(rng));
@@ -147,14 +210,17 @@ impl Signal {
     }
 
     fn add_decaying(&mut self, at_s: f32, decay_s: f32, mut next: impl FnMut() -> f32) {
-        let start = (at_s / SAMPLE_PERIOD_S) as usize;
-        let length = self.samples.len();
-        let end = start + sample_count(decay_s * DECAY_LENGTHS);
         let keep = (-SAMPLE_PERIOD_S / decay_s).exp();
-        let mut envelope = 1.0;
-        for index in start..if self.looped { end } else { end.min(length) } {
-            self.samples[index % length] += next() * envelope;
-            envelope *= keep;
+        let envelope = iter::successors(Some(1.0), |level| Some(level * keep));
+        let count = sample_count(decay_s * DECAY_LENGTHS);
+        self.add(at_s, envelope.take(count).map(|level| level * next()));
+    }
+
+    fn add(&mut self, at_s: f32, added: impl Iterator<Item = f32>) {
+        let length = self.samples.len();
+        let end = if self.looped { usize::MAX } else { length };
+        for (index, sample) in ((at_s / SAMPLE_PERIOD_S) as usize..end).zip(added) {
+            self.samples[index % length] += sample;
         }
     }
 
@@ -174,15 +240,15 @@ impl Signal {
 
     /// Makes it ready to play: peaks rounded off by `drive`, no offset, a quiet end and a peak of 1.
     pub(super) fn master(self, drive: f32) -> Self {
-        let fade_ends_s = if self.looped {
-            f32::INFINITY
-        } else {
-            self.length_s()
+        let (length_s, looped) = (self.length_s(), self.looped);
+        let fade = |time_s: f32| match looped {
+            true => 1.0,
+            false => ((1.0 - time_s / length_s) / FADE_OUT_SHARE).min(1.0),
         };
         self.normalised()
             .map(|_, sample| (sample * drive).tanh())
             .filter(Filter::high_pass(25.0))
-            .map(|time_s, sample| sample * ((fade_ends_s - time_s) / FADE_OUT_S).min(1.0))
+            .map(|time_s, sample| sample * fade(time_s))
             .normalised()
     }
 }

@@ -1,16 +1,15 @@
 use std::f32::consts::TAU;
 
+use crumple_assets::look::VehicleSound;
+
+use super::signal::SAMPLE_RATE_HZ;
 use super::*;
 
 fn engine(cylinders: u8, rpm: u16, load: Load) -> Clip {
-    Clip::Engine {
-        timbre: Timbre {
-            cylinders,
-            ..Timbre::from(&VehicleSound::default())
-        },
-        rpm,
-        load,
-    }
+    let mut sound = VehicleSound::default();
+    sound.cylinders = cylinders;
+    let timbre = Timbre::from(&sound);
+    Clip::Engine { timbre, rpm, load }
 }
 
 /// The amplitude of one frequency in a recording.
@@ -37,24 +36,34 @@ fn loops_are_as_smooth_at_the_seam_as_inside() {
     for clip in loops.chain(engines) {
         let signal = clip.record();
         assert!(signal.is_looped(), "{clip:?}");
-        let kinks = |samples: &[f32]| -> Vec<f32> {
-            samples
-                .windows(3)
-                .map(|at| at[0] - 2.0 * at[1] + at[2])
-                .collect()
-        };
-        let samples = signal.samples();
-        let seam = [&samples[samples.len() - 2..], &samples[..2]].concat();
-        assert!(
-            peak(&kinks(&seam)) < 0.8 * peak(&kinks(samples)),
-            "{clip:?}"
-        );
+        for air in [Air::Clear, Air::Distant, Air::Cabin] {
+            let (samples, _) = air.carry(&signal);
+            let seam = [&samples[samples.len() - 2..], &samples[..2]].concat();
+            assert!(
+                worst_kink(&seam) < 0.8 * worst_kink(&samples),
+                "{clip:?} {air:?}"
+            );
+        }
     }
+}
+
+fn worst_kink(samples: &[f32]) -> f32 {
+    let kinks = samples.windows(3).map(|at| at[0] - 2.0 * at[1] + at[2]);
+    peak(&kinks.collect::<Vec<_>>())
+}
+
+#[test]
+fn a_cabin_keeps_the_bass_and_takes_the_treble() {
+    let kept = |hz| {
+        let tone = Signal::looped(0.2).map(|_, _| hz).oscillate();
+        peak(&Air::Cabin.carry(&tone).0)
+    };
+    assert!(kept(100.0) > 0.95 && kept(3_000.0) < 0.03);
 }
 
 #[test]
 fn hits_end_in_silence_and_their_takes_differ() {
-    for hit in Hit::ALL {
+    for &hit in Hit::ALL {
         let [first, second] = [0, 1].map(|take| Clip::Hit { hit, take }.record());
         let samples = first.samples();
         assert!(samples.iter().all(|sample| sample.is_finite()), "{hit:?}");
@@ -82,18 +91,15 @@ fn an_engine_sounds_at_its_firing_rate() {
 
 #[test]
 fn engines_at_the_limits_of_a_file_are_finite() {
-    for (cylinders, exhaust_hz, percent, rpm) in [
-        (1, 30, 0, 100),
-        (16, 400, 100, 20_000),
-        (1, 400, 100, 20_000),
+    for (cylinders, exhaust, share, rpm) in [
+        (1, 30.0, 0.0, 100),
+        (16, 400.0, 1.0, 20_000),
+        (1, 400.0, 1.0, 20_000),
     ] {
-        let timbre = Timbre {
-            cylinders,
-            exhaust_hz,
-            roughness_percent: percent,
-            rasp_percent: percent,
-            clatter_percent: percent,
-        };
+        let mut sound = VehicleSound::default();
+        (sound.cylinders, sound.exhaust) = (cylinders, exhaust);
+        (sound.roughness, sound.rasp, sound.clatter) = (share, share, share);
+        let timbre = Timbre::from(&sound);
         let signal = Clip::Engine {
             timbre,
             rpm,

@@ -1,0 +1,180 @@
+//! The sounds that play once, from their start until they fade or lose their voice.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+
+use super::bank::Bank;
+use super::ear::Ear;
+use super::{Candidate, Voice, VoiceId, keep_foremost};
+use crate::score::{Place, Role, Side, Source, Strike};
+use crate::synth::{Air, Clip, Hit, signed};
+
+pub(super) const BUDGET: usize = 24;
+/// No two hits have quite the same pitch.
+const DETUNE: f32 = 0.07;
+/// Two strikes of one kind within this distance, and that kind's gap in time, are one.
+const SAME_PLACE_M: f32 = 2.5;
+/// Unless the second is this much louder.
+const OUTSHINING: f32 = 1.5;
+/// A crash that is louder than the first gain comes back from the walls, at the second of its own.
+const LEAST_ECHOED_GAIN: f32 = 0.4;
+const ECHO_GAIN: f32 = 0.16;
+/// The device runs behind the mix by up to this, so a hit may have that much more to play.
+const LATENCY_S: f32 = 0.06;
+
+pub(super) struct Hits {
+    ringing: Vec<Ringing>,
+    /// What was struck lately, and for how much longer that keeps its like quiet.
+    recent: Vec<(Strike, f32)>,
+    last_takes: HashMap<Hit, u8>,
+    started: u64,
+    rng: Rng,
+}
+
+struct Ringing {
+    id: VoiceId,
+    role: Role,
+    place: Place,
+    source: Source,
+    air: Air,
+    /// Below zero while it is on its way.
+    played_s: f32,
+}
+
+impl Default for Hits {
+    fn default() -> Self {
+        Self {
+            ringing: Vec::new(),
+            recent: Vec::new(),
+            last_takes: HashMap::new(),
+            started: 0,
+            rng: Rng::with_seed(0),
+        }
+    }
+}
+
+impl Hits {
+    pub(super) fn stop(&mut self) {
+        self.ringing.clear();
+        self.recent.clear();
+    }
+
+    pub(super) fn advance(&mut self, elapsed_s: f32) {
+        for hit in &mut self.ringing {
+            hit.played_s = match hit.played_s < 0.0 {
+                true => (hit.played_s + elapsed_s).min(0.0),
+                false => hit.played_s + elapsed_s * hit.source.rate,
+            };
+        }
+        self.recent.retain_mut(|(_, left_s)| {
+            *left_s -= elapsed_s;
+            *left_s > 0.0
+        });
+    }
+
+    /// Starts each strike, and one echo of the loudest. `pitch` is that of slow motion.
+    pub(super) fn strike(&mut self, mut strikes: Vec<Strike>, ear: &Ear, pitch: f32) {
+        strikes.sort_by(|a, b| b.layer.gain.total_cmp(&a.layer.gain));
+        let mut echo_gain = 0.0_f32;
+        for strike in strikes {
+            let Some(path) = ear.path(strike.place, strike.role) else {
+                continue;
+            };
+            let is_started = self.start(strike, path.air(false), path.delay_s(), pitch);
+            if is_started && strike.role == Role::Crash && strike.layer.gain > LEAST_ECHOED_GAIN {
+                echo_gain = echo_gain.max(ECHO_GAIN * strike.layer.gain * path.echo_gain());
+            }
+        }
+        for place in Side::BOTH.map(Place::Around) {
+            let (role, layer) = (Role::Crash, Hit::Echo.at(echo_gain));
+            if let Some(path) = ear.path(place, role).filter(|_| echo_gain > 0.0) {
+                self.start(Strike { role, place, layer }, path.air(false), 0.0, pitch);
+            }
+        }
+    }
+
+    fn start(&mut self, strike: Strike, air: Air, delay_s: f32, pitch: f32) -> bool {
+        if self.recent.iter().any(|(it, _)| covers(it, &strike)) {
+            return false;
+        }
+        let Strike { role, place, layer } = strike;
+        self.recent.push((strike, gap_s(layer.hit)));
+        // Any take but the last.
+        let (takes, take) = (
+            layer.hit.takes(),
+            self.last_takes.entry(layer.hit).or_default(),
+        );
+        *take = (*take + self.rng.u8(1..takes)) % takes;
+        let source = Source {
+            clip: Clip::Hit {
+                hit: layer.hit,
+                take: *take,
+            },
+            gain: layer.gain,
+            rate: layer.rate * pitch * (1.0 + DETUNE * signed(&mut self.rng)),
+        };
+        self.started += 1;
+        self.ringing.push(Ringing {
+            id: VoiceId::Hit(self.started),
+            role,
+            place,
+            source,
+            air,
+            played_s: -delay_s,
+        });
+        true
+    }
+
+    /// A hit's pitch does not bend as the listener drives through it.
+    pub(super) fn hear(&mut self, ear: &Ear, bank: &mut Bank) -> Vec<Candidate> {
+        let hear = |hit: &Ringing| {
+            let path = ear.path(hit.place, hit.role)?;
+            let voice = Voice {
+                id: hit.id,
+                clip: hit.source.clip,
+                air: hit.air,
+                gain: hit.source.gain * path.gain,
+                rate: hit.source.rate,
+                pan: path.pan,
+            };
+            let ahead = bank
+                .get(voice.clip, voice.air)
+                .peak_after(hit.played_s - LATENCY_S);
+            Some(Candidate {
+                voice,
+                peak: voice.gain * ahead,
+                priority: path.priority,
+            })
+        };
+        let arrived = self.ringing.iter().filter(|hit| hit.played_s >= 0.0);
+        let mut hits: Vec<_> = arrived.filter_map(hear).collect();
+        keep_foremost(&mut hits, BUDGET);
+        // A hit that has ended or lost its voice is gone for good.
+        let has_voice = |hit: &Ringing| hits.iter().any(|kept| kept.voice.id == hit.id);
+        self.ringing
+            .retain(|hit| hit.played_s < 0.0 || has_voice(hit));
+        hits
+    }
+}
+
+/// One blow is often told twice: by a car's impact and a prop's damage, or by two sides of a rollback.
+fn covers(earlier: &Strike, later: &Strike) -> bool {
+    let is_there = match (earlier.place, later.place) {
+        (Place::Point(a), Place::Point(b)) => a.distance(b) < SAME_PLACE_M,
+        (a, b) => a == b,
+    };
+    is_there
+        && earlier.layer.hit == later.layer.hit
+        && later.layer.gain < OUTSHINING * earlier.layer.gain
+}
+
+/// The least time from one strike to the next of its kind in the same place.
+fn gap_s(hit: Hit) -> f32 {
+    match hit {
+        Hit::Cheer => 2.2,
+        Hit::Catch | Hit::Stall | Hit::Backfire => 0.9,
+        Hit::Shift | Hit::Springs | Hit::Splash | Hit::Echo => 0.35,
+        _ => 0.15,
+    }
+}
