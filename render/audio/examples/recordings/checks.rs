@@ -158,7 +158,7 @@ fn the_cabin_muffles(studio: &mut Studio) -> Verdict {
 /// These are mostly for listening to.
 fn nothing_else_clips(studio: &mut Studio) -> Verdict {
     let mut peaks = Vec::new();
-    for name in ["wall", "rollover", "gauntlet", "hazards"] {
+    for name in ["wall", "rollover", "tree", "gauntlet", "hazards"] {
         peaks.push((name, studio.record(name, &Take::of_file(name)?)?.peak));
     }
     peaks.push((
