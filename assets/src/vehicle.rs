@@ -143,7 +143,7 @@ pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
     .map_err(|fault| source.error(&fault))
 }
 
-/// Tells of each pane that cannot be cut into shards.
+/// Tells of each pane that cannot be cut into shards, and each fitting on a part that is not there.
 pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
     let (model, _) = compile_model(source)?;
     let warning = |(index, pane): (usize, &def::Pane)| {
@@ -155,7 +155,26 @@ pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
         let check = Checker::default().table(&format!("pane[{index}]"));
         Some(source.error(&check.error("corners", problem)).to_string())
     };
-    Ok(model.panes.iter().enumerate().filter_map(warning).collect())
+    let stray = |(index, fitting): (usize, &look::Fitting)| {
+        let name = fitting.part.as_ref()?;
+        let check = Checker::default().table(&format!("look.fittings[{index}]"));
+        let fault = choose(
+            &check,
+            "part",
+            name,
+            model.parts.iter().map(|part| &*part.name),
+        )
+        .err()?;
+        Some(format!(
+            "{}; it will stay on the body",
+            source.error(&fault)
+        ))
+    };
+    let shown = Presentation::decode(&model.look).map_err(|fault| source.error(&fault))?;
+    let panes = model.panes.iter().enumerate().filter_map(warning);
+    Ok(panes
+        .chain(shown.look.fittings.iter().enumerate().filter_map(stray))
+        .collect())
 }
 
 /// The error for a field that names a vehicle which cannot be had.

@@ -1,11 +1,35 @@
 //! A colour, as files write it.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::de::{Error, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Red, green and blue in sRGB, written `"#rrggbb"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
 pub struct Colour(pub [u8; 3]);
+
+// With `serde(try_from)` a fault would come after the reader had left the field, and name only its table.
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Text;
+
+        impl Visitor<'_> for Text {
+            type Value = Colour;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a colour such as \"#ff7a1a\"")
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Colour, E> {
+                text.to_owned().try_into().map_err(E::custom)
+            }
+        }
+
+        reader.deserialize_str(Text)
+    }
+}
 
 impl TryFrom<String> for Colour {
     type Error = &'static str;

@@ -16,6 +16,8 @@ pub enum Finish {
     Paint,
     /// The seat's second colour.
     Accent,
+    /// The seat's colour, with the seat's design on it in the second colour.
+    Livery,
     /// Paint of the same colour for every seat.
     Enamel,
     /// Enamel that bears the seat's number.
@@ -108,6 +110,12 @@ pub enum Shape {
     SteeringWheel,
     /// A seated driver in a helmet.
     Driver,
+    /// A dashboard, with working dials on its left.
+    Dashboard,
+    /// A roll cage.
+    Cage,
+    /// What is under a floor: rails, gearbox, shaft, exhaust and tank.
+    Underbody,
 }
 
 /// A solid thing in or on the body.
@@ -146,11 +154,20 @@ pub struct Fitting {
 }
 
 impl Fitting {
+    /// Whether the part of this name carries it. Letter case does not matter.
+    pub fn is_on(&self, part: &str) -> bool {
+        self.part
+            .as_ref()
+            .is_some_and(|name| name.trim().eq_ignore_ascii_case(part))
+    }
+
     /// All of its tags.
     pub fn tags(&self) -> Vec<&str> {
         let by_shape: &[&str] = match self.shape {
-            Shape::Block | Shape::Drum => &["fitting"],
-            Shape::Seat | Shape::Driver => &["fitting", "interior"],
+            Shape::Block | Shape::Drum | Shape::Underbody => &["fitting"],
+            Shape::Seat | Shape::Driver | Shape::Dashboard | Shape::Cage => {
+                &["fitting", "interior"]
+            }
             Shape::SteeringWheel => &["fitting", "interior", "moving"],
             Shape::Engine => &["fitting", "engine"],
         };

@@ -8,7 +8,7 @@ use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Checked, Limits};
-use super::{Colour, Finish, Fitting, GlassLook, Patch};
+use super::{Colour, CrackLook, DirtLook, Finish, Fitting, GlassLook, Patch, RippleLook};
 
 /// How a vehicle looks. With no shells, its hulls are drawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,14 @@ pub struct VehicleLook {
     pub glass: GlassLook,
     /// Its wheels.
     pub wheels: WheelLook,
+    /// Where its cameras are.
+    pub cameras: Cameras,
+    /// The dirt that it gathers.
+    pub dirt: DirtLook,
+    /// The cracks in its glass.
+    pub cracks: CrackLook,
+    /// The waves that a hit sends over it.
+    pub ripple: RippleLook,
     /// Areas of the shells with another finish, applied in order.
     pub patches: Vec<Patch>,
     /// Solid things in and on the body.
@@ -47,6 +55,11 @@ impl VehicleLook {
         self.glass.validate(&check)?;
         check.within("wheels.rim", self.wheels.rim, 0.3..=0.85)?;
         check.within("wheels.spokes", self.wheels.spokes, 0..=16)?;
+        check.coordinates("cameras.bonnet", &self.cameras.bonnet.unwrap_or_default())?;
+        check.coordinates("cameras.cabin", &self.cameras.cabin.unwrap_or_default())?;
+        self.dirt.validate(&check.table("dirt"))?;
+        self.cracks.validate(&check.table("cracks"))?;
+        self.ripple.validate(&check.table("ripple"))?;
         check.each("patches", &self.patches, 0..=48, |check, entry| {
             entry.validate(check)
         })?;
@@ -57,6 +70,17 @@ impl VehicleLook {
             entry.validate(check)
         })
     }
+}
+
+/// Where the cameras on a vehicle are. One that is left out is placed by the vehicle's shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Cameras {
+    /// The one outside, over the nose.
+    pub bonnet: Option<[f32; 3]>,
+    /// The driver's eyes.
+    pub cabin: Option<[f32; 3]>,
 }
 
 /// Which meshes dents bend, by their tags. The rest keep their shape and move with the body around them.

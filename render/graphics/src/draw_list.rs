@@ -28,6 +28,8 @@ pub(crate) enum Member {
     Part(u8),
     Pane(u8),
     Wheel(u8),
+    Driver,
+    SteeringWheel,
 }
 
 pub(crate) struct Item<M: Material> {

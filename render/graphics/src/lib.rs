@@ -1,11 +1,12 @@
 //! The Bevy plugin that draws a Crumple match.
 //!
 //! Add [`GraphicsPlugin`], hand the [`Feed`] a stage, and then hand it two frames to blend for each picture.
-//! [`Viewpoint`], [`FlyInput`], [`DebugView`] and [`Quality`] say how to look at them. The plugin reads only
+//! [`Viewpoint`], [`FlyInput`], [`Lens`], [`DebugView`] and [`Quality`] say how to look at them. The plugin reads only
 //! the simulation's view, and nothing it does reaches the simulation.
 
 mod arena;
 mod atlas;
+mod bodywork;
 mod camera;
 mod car;
 mod debug;
@@ -25,7 +26,7 @@ use bevy::camera::CameraUpdateSystems;
 use bevy::prelude::*;
 
 pub use atlas::{AtlasStats, BodyStats};
-pub use camera::{FlyInput, MainCamera, Viewpoint};
+pub use camera::{FlyInput, Lens, MainCamera, Viewpoint};
 pub use debug::DebugView;
 pub use feed::Feed;
 pub use motion::ShownCars;
@@ -52,6 +53,8 @@ enum Step {
     Look,
     /// Bring the atlas up to date.
     Dent,
+    /// Work out the dirt and ripples on each body.
+    Mark,
     /// List what to draw.
     Draw,
     /// Make the entities match the lists.
@@ -65,6 +68,7 @@ impl Plugin for GraphicsPlugin {
             Step::Move,
             Step::Look,
             Step::Dent,
+            Step::Mark,
             Step::Draw,
             Step::Commit,
         );
@@ -85,6 +89,7 @@ impl Plugin for GraphicsPlugin {
                 camera::plugin,
                 atlas::plugin,
                 arena::plugin,
+                bodywork::plugin,
                 car::plugin,
                 effects::plugin,
                 debug::plugin,

@@ -1,38 +1,40 @@
-//! Runs a scenario, or a match of bots, and saves pictures of it. It needs no window.
+//! Runs scenarios, or matches of bots, and saves pictures of them. It needs no window.
 
+mod scene;
 mod shot;
 mod studio;
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
+use bevy::asset::RenderAssetUsages;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use clap::Parser;
-use crumple_assets::{Scenario, load_arena, load_vehicle, stock_vehicles};
-use crumple_sim::view::{Event, Frame, Stage};
-use crumple_sim::{
-    Command, Content, Driver, Inputs, MAX_MATCH_SEATS, Mode, SeatId, Setup, State, step,
-};
+use crumple_sim::MAX_MATCH_SEATS;
 
+use scene::{Scene, Source};
 use shot::Shot;
 use studio::Studio;
 
-/// Dust and smoke are followed for this long before a picture.
+/// Dust and smoke are followed tick by tick for this long before a picture.
 const LEAD_IN_TICKS: u32 = 150;
+/// Before that, often enough for dirt to gather.
+const STRIDE_TICKS: u32 = 20;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
-#[command(about = "Runs a scenario, or a match of bots, and saves pictures of it")]
+#[command(about = "Runs scenarios, or matches of bots, and saves pictures of them")]
 struct Options {
-    /// The scenario file. Without one, bots play a match.
+    /// The scenario file of shots that name no scene. Without one, bots play a match.
     scenario: Option<PathBuf>,
-    /// The match's arena.
+    /// That match's arena.
     #[arg(long, default_value = crumple_assets::DEFAULT_ARENA, conflicts_with = "scenario")]
     arena: String,
-    /// How many bots play. They take the stock vehicles in turn.
-    #[arg(long, default_value_t = 8, conflicts_with = "scenario", value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_MATCH_SEATS)))]
+    /// How many bots play a match. They take the stock vehicles in turn.
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_MATCH_SEATS)))]
     bots: u8,
     /// The width of each picture.
     #[arg(long, default_value_t = 960, value_parser = clap::value_parser!(u32).range(16..=4096))]
@@ -40,12 +42,21 @@ struct Options {
     /// The height of each picture.
     #[arg(long, default_value_t = 540, value_parser = clap::value_parser!(u32).range(16..=4096))]
     height: u32,
-    /// Draws with the low quality preset.
+    /// Draws shots that name no quality with the low preset.
     #[arg(long)]
     low: bool,
     /// A picture to take.
-    #[arg(long = "shot", required = true, long_help = shot::HELP)]
+    #[arg(long = "shot", required_unless_present = "list", long_help = shot::HELP)]
     shots: Vec<Shot>,
+    /// A file with a shot on each line. Lines that start with `#` are skipped.
+    #[arg(long)]
+    list: Option<PathBuf>,
+    /// Also saves all the pictures in one PNG, in the order given.
+    #[arg(long)]
+    sheet: Option<PathBuf>,
+    /// How many pictures wide that sheet is.
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=16))]
+    columns: u32,
 }
 
 fn main() -> ExitCode {
@@ -59,60 +70,84 @@ fn main() -> ExitCode {
 }
 
 fn run(mut options: Options) -> Outcome<()> {
-    let scenario = options
-        .scenario
-        .as_deref()
-        .map(Scenario::load)
-        .transpose()?;
-    let (content, mut state) = match &scenario {
-        Some(scenario) => (scenario.content().clone(), scenario.start()),
-        None => bot_match(&options.arena, options.bots)?,
-    };
-    let mut studio = Studio::new(
-        Stage::new(&content),
-        [options.width, options.height],
-        options.low,
-    );
-    options.shots.sort_by_key(|shot| shot.tick);
-    for shot in &options.shots {
-        while state.tick() < shot.tick && !state.is_over() {
-            let controls = scenario
-                .as_ref()
-                .map(|scenario| scenario.controls(state.tick()))
-                .unwrap_or_default();
-            step(
-                &content,
-                &mut state,
-                &Inputs {
-                    controls: &controls,
-                    commands: &[],
-                },
-            );
-            if shot.tick - state.tick() < LEAD_IN_TICKS {
-                studio.pass(Arc::new(Frame::new(&content, &state)), Event::of(&state));
+    if let Some(list) = &options.list {
+        let text = std::fs::read_to_string(list)
+            .map_err(|error| format!("cannot read {}: {error}", list.display()))?;
+        for line in text.lines().map(str::trim) {
+            if !line.is_empty() && !line.starts_with('#') {
+                options.shots.push(line.parse()?);
             }
         }
-        studio.take(shot, Arc::new(Frame::new(&content, &state)))?;
     }
-    Ok(())
+    let usual = options
+        .scenario
+        .map_or(Source::Arena(options.arena), Source::Scenario);
+    // Each scene is played once, and only forward.
+    let mut order: Vec<_> = options.shots.iter().enumerate().collect();
+    order.sort_by_key(|(_, shot)| (shot.source.as_ref().unwrap_or(&usual), shot.tick));
+
+    let size = uvec2(options.width, options.height);
+    let mut studio = Studio::new(size);
+    let mut pictures = vec![Vec::new(); order.len()];
+    for shots in order.chunk_by(|(_, a), (_, b)| a.source == b.source) {
+        let mut scene = Scene::open(shots[0].1.source.as_ref().unwrap_or(&usual), options.bots)?;
+        studio.set_stage(scene.stage());
+        for &(index, shot) in shots {
+            shot.set_quality(&mut studio, options.low);
+            play_until(shot.tick, &mut scene, &mut studio);
+            let frame = scene.frame();
+            shot.aim(&mut studio, &frame)?;
+            pictures[index] = studio.take(frame)?;
+            if let Some(file) = &shot.file {
+                save(pictures[index].clone(), size, file)?;
+            }
+        }
+    }
+    options.sheet.map_or(Ok(()), |file| {
+        save_sheet(&pictures, size, options.columns, &file)
+    })
 }
 
-fn bot_match(arena: &str, bots: u8) -> Outcome<(Content, State)> {
-    let mut content = Content::new(load_arena(arena)?);
-    let vehicles = stock_vehicles()
-        .map(|name| Ok(content.add_vehicle(load_vehicle(name)?)?))
-        .collect::<Outcome<Vec<_>>>()?;
-    let mut state = State::new(&content, &Setup::new(Mode::Deathmatch));
-    for (seat, &vehicle) in (0..bots).zip(vehicles.iter().cycle()) {
-        state.apply(
-            &content,
-            &Command::Seat {
-                seat: SeatId(seat),
-                name: format!("Bot {seat}"),
-                vehicle,
-                driver: Driver::Bot,
-            },
-        );
+fn play_until(tick: u32, scene: &mut Scene, studio: &mut Studio) {
+    while let Some(left) = scene.tick().and_then(|now| tick.checked_sub(now + 1)) {
+        let events = scene.step();
+        if left < LEAD_IN_TICKS || left.is_multiple_of(STRIDE_TICKS) {
+            studio.pass(scene.frame(), &events);
+        }
     }
-    Ok((content, state))
+}
+
+fn save_sheet(pictures: &[Vec<u8>], size: UVec2, columns: u32, file: &Path) -> Outcome<()> {
+    let line_bytes = 4 * size.x as usize;
+    let mut sheet = Vec::new();
+    for row in pictures.chunks(columns as usize) {
+        for line in 0..size.y as usize {
+            let end = sheet.len() + line_bytes * columns as usize;
+            sheet.extend(
+                row.iter()
+                    .flat_map(|picture| &picture[line * line_bytes..][..line_bytes]),
+            );
+            sheet.resize(end, 0);
+        }
+    }
+    let rows = (pictures.len() as u32).div_ceil(columns);
+    save(sheet, size * uvec2(columns, rows), file)
+}
+
+fn save(pixels: Vec<u8>, size: UVec2, file: &Path) -> Outcome<()> {
+    let extent = Extent3d {
+        width: size.x,
+        height: size.y,
+        ..default()
+    };
+    let format = TextureFormat::Rgba8UnormSrgb;
+    let image = Image::new(
+        extent,
+        TextureDimension::D2,
+        pixels,
+        format,
+        RenderAssetUsages::all(),
+    );
+    let saved = image.try_into_dynamic()?.to_rgb8().save(file);
+    Ok(saved.map_err(|error| format!("cannot write {}: {error}", file.display()))?)
 }

@@ -4,33 +4,77 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use bevy::math::{Quat, Vec3};
-use crumple_graphics::{DebugView, Viewpoint};
+use crumple_graphics::{DebugView, FlyInput, Lens, Quality, Viewpoint};
 use crumple_sim::CarId;
 use crumple_sim::view::Frame;
+
+use crate::scene::Source;
+use crate::studio::Studio;
 
 pub(crate) const HELP: &str =
     "A picture to take: a PNG file, then settings, all separated by colons, such as
 after.png:tick=120:car=0:eye=6,2,-6:target=0,0,0
 
+With no file it is only on the sheet.
+
+scene=FILE    the scenario to play
+arena=NAME    the arena in which bots play
 tick=N        the tick to show (0)
 car=N         measure eye and target from this car's centre of mass, turned with its heading;
-              with no eye, chase it
+              with no eye, watch it
+view=VIEW     how to watch it: chase, bonnet, cabin or back (chase)
 eye=X,Y,Z     where the camera is; with neither car nor eye, an overview
 target=X,Y,Z  what it looks at (0,0,0)
+fov=DEGREES   the field of view (30 from an eye, else 52)
+quality=NAME  minimal, low, medium or high
 debug=VIEW    lattice, lattice-all, zones or collision";
 
 #[derive(Clone, Default)]
 pub(crate) struct Shot {
-    pub file: PathBuf,
+    pub file: Option<PathBuf>,
+    pub source: Option<Source>,
     pub tick: u32,
-    pub debug: DebugView,
+    debug: DebugView,
+    quality: Option<Quality>,
+    fov_deg: Option<f32>,
+    view: View,
     car: Option<CarId>,
     eye: Option<Vec3>,
     target: Vec3,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum View {
+    #[default]
+    Chase,
+    Bonnet,
+    Cabin,
+    Back,
+}
+
 impl Shot {
-    pub(crate) fn viewpoint(&self, frame: &Frame) -> Result<Viewpoint, String> {
+    pub(crate) fn set_quality(&self, studio: &mut Studio, low: bool) {
+        let usual = if low { Quality::Low } else { Quality::High };
+        studio.set(self.quality.unwrap_or(usual));
+    }
+
+    pub(crate) fn aim(&self, studio: &mut Studio, frame: &Frame) -> Result<(), String> {
+        studio.set(self.viewpoint(frame)?);
+        studio.set(self.debug);
+        studio.set(FlyInput {
+            look_back: self.view == View::Back,
+            ..FlyInput::default()
+        });
+        let usual = Lens::default();
+        studio.set(Lens {
+            fov_deg: self.fov_deg.unwrap_or(usual.fov_deg),
+            fixed_fov_deg: self.fov_deg.unwrap_or(usual.fixed_fov_deg),
+            shake: 0.0,
+        });
+        Ok(())
+    }
+
+    fn viewpoint(&self, frame: &Frame) -> Result<Viewpoint, String> {
         let car = self
             .car
             .map(|id| {
@@ -40,7 +84,12 @@ impl Shot {
             })
             .transpose()?;
         let Some(eye) = self.eye else {
-            return Ok(self.car.map_or(Viewpoint::Overview, Viewpoint::Chase));
+            let watching = match self.view {
+                View::Chase | View::Back => Viewpoint::Chase,
+                View::Bonnet => Viewpoint::Bonnet,
+                View::Cabin => Viewpoint::Cabin,
+            };
+            return Ok(self.car.map_or(Viewpoint::Overview, watching));
         };
         let in_world = |point: Vec3| {
             car.map_or(point, |car| {
@@ -61,11 +110,25 @@ impl FromStr for Shot {
     fn from_str(text: &str) -> Result<Self, String> {
         let mut fields = text.split(':');
         let mut shot = Self {
-            file: fields.next().unwrap_or_default().into(),
+            file: fields
+                .next()
+                .filter(|file| !file.is_empty())
+                .map(PathBuf::from),
             ..Self::default()
         };
         for field in fields {
             match field.split_once('=') {
+                Some(("scene", value)) => shot.source = Some(Source::Scenario(value.into())),
+                Some(("arena", value)) => shot.source = Some(Source::Arena(value.into())),
+                Some(("fov", value)) => shot.fov_deg = Some(number(value)?),
+                Some(("view", "chase")) => shot.view = View::Chase,
+                Some(("view", "bonnet")) => shot.view = View::Bonnet,
+                Some(("view", "cabin")) => shot.view = View::Cabin,
+                Some(("view", "back")) => shot.view = View::Back,
+                Some(("quality", "minimal")) => shot.quality = Some(Quality::Minimal),
+                Some(("quality", "low")) => shot.quality = Some(Quality::Low),
+                Some(("quality", "medium")) => shot.quality = Some(Quality::Medium),
+                Some(("quality", "high")) => shot.quality = Some(Quality::High),
                 Some(("tick", value)) => shot.tick = number(value)?,
                 Some(("car", value)) => shot.car = Some(CarId(number(value)?)),
                 Some(("eye", value)) => shot.eye = Some(point(value)?),

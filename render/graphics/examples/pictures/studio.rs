@@ -15,24 +15,23 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
-use crumple_graphics::{Feed, GraphicsPlugin, MainCamera, Quality, Readiness};
+use crumple_graphics::{Feed, GraphicsPlugin, MainCamera, Readiness};
 use crumple_sim::TICKS_PER_SECOND;
 use crumple_sim::view::{Event, Frame, Stage};
 
 use crate::Outcome;
-use crate::shot::Shot;
 
 /// How many updates the renderer is given to get ready, or to hand back a picture.
 const PATIENCE: usize = 600;
 
 pub(crate) struct Studio {
-    app: App,
+    pub app: App,
     camera: Entity,
     canvas: Handle<Image>,
 }
 
 impl Studio {
-    pub(crate) fn new(stage: Stage, [width, height]: [u32; 2], low: bool) -> Self {
+    pub(crate) fn new(size: UVec2) -> Self {
         let plugins = DefaultPlugins
             .set(WindowPlugin {
                 primary_window: None,
@@ -52,22 +51,17 @@ impl Studio {
             .disable::<TerminalCtrlCHandlerPlugin>()
             .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, GraphicsPlugin))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(
-                Duration::from_secs(1) / TICKS_PER_SECOND,
-            ))
-            .insert_resource(if low { Quality::Low } else { Quality::High });
+        app.add_plugins((plugins, GraphicsPlugin)).insert_resource(
+            TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / TICKS_PER_SECOND),
+        );
         app.finish();
         app.cleanup();
-        app.world_mut()
-            .resource_mut::<Feed>()
-            .set_stage(Arc::new(stage));
         app.update();
 
         let world = app.world_mut();
         let canvas = world.add_asset(Image::new_target_texture(
-            width,
-            height,
+            size.x,
+            size.y,
             TextureFormat::Rgba8UnormSrgb,
             None,
         ));
@@ -85,22 +79,34 @@ impl Studio {
         }
     }
 
-    /// Lets a tick go by without drawing it.
-    pub(crate) fn pass(&mut self, frame: Arc<Frame>, events: impl Iterator<Item = Event>) {
-        let mut feed = self.app.world_mut().resource_mut::<Feed>();
-        feed.show(frame.clone(), frame, 1.0);
-        events.for_each(|event| feed.happened(&event));
+    /// Starts afresh, as the game does between matches.
+    pub(crate) fn set_stage(&mut self, stage: Stage) {
+        self.app.insert_resource(Feed::default());
         self.update(false);
-    }
-
-    pub(crate) fn take(&mut self, shot: &Shot, frame: Arc<Frame>) -> Outcome<()> {
-        self.app
-            .insert_resource(shot.viewpoint(&frame)?)
-            .insert_resource(shot.debug);
         self.app
             .world_mut()
             .resource_mut::<Feed>()
-            .show(frame.clone(), frame, 1.0);
+            .set_stage(Arc::new(stage));
+    }
+
+    /// Changes one of the plugin's inputs.
+    pub(crate) fn set<R: Resource + PartialEq>(&mut self, input: R) {
+        if self.app.world().get_resource() != Some(&input) {
+            self.app.insert_resource(input);
+        }
+    }
+
+    /// Lets a tick go by without drawing it.
+    pub(crate) fn pass(&mut self, frame: Arc<Frame>, events: &[Event]) {
+        let mut feed = self.app.world_mut().resource_mut::<Feed>();
+        feed.show(frame.clone(), frame, 1.0);
+        events.iter().for_each(|event| feed.happened(event));
+        self.update(false);
+    }
+
+    /// Draws a frame, and returns four bytes for each pixel.
+    pub(crate) fn take(&mut self, frame: Arc<Frame>) -> Outcome<Vec<u8>> {
+        self.pass(frame, &[]);
         let ready = |_| {
             self.update(true);
             self.app.world().resource::<Readiness>().is_ready()
@@ -125,8 +131,7 @@ impl Studio {
         let picture = (0..PATIENCE)
             .find_map(collect)
             .ok_or("the renderer gave no picture")?;
-        let saved = picture.try_into_dynamic()?.to_rgb8().save(&shot.file);
-        Ok(saved.map_err(|error| format!("cannot write {}: {error}", shot.file.display()))?)
+        Ok(picture.data.ok_or("the picture is empty")?)
     }
 
     fn update(&mut self, draw: bool) {

@@ -8,16 +8,13 @@ mod solids;
 mod surfaces;
 mod terrain;
 
-use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use crumple_assets::look::ArenaLook;
 use crumple_sim::ContentHash;
-use crumple_sim::view::{ArenaView, LooseKind};
+use crumple_sim::view::ArenaView;
 
-use crate::draw_list::{self, DrawList, Item, Member};
-use crate::motion::Mover;
 use crate::palette::linear;
 use crate::{Feed, Quality, Step};
 pub(crate) use ground::{Ground, Nearby};
@@ -33,20 +30,13 @@ pub(crate) fn plugin(app: &mut App) {
         MaterialPlugin::<SceneryMaterial>::default(),
         MaterialPlugin::<SkyMaterial>::default(),
         MaterialPlugin::<TerrainMaterial>::default(),
-        draw_list::plugin::<SceneryMaterial>,
     ))
     .init_resource::<Materials>()
     .init_resource::<Ground>()
     .init_resource::<Look>()
     .init_resource::<Built>()
     .add_systems(PreStartup, spawn_sun)
-    .add_systems(
-        PostUpdate,
-        (
-            build_arena.in_set(Step::Build),
-            draw_props.in_set(Step::Draw),
-        ),
-    );
+    .add_systems(PostUpdate, build_arena.in_set(Step::Build));
 }
 
 /// The look of the stage's arena.
@@ -58,7 +48,6 @@ pub(crate) struct Look(ArenaLook);
 struct Built {
     source: Option<(ContentHash, Quality)>,
     entities: Vec<Entity>,
-    props: Vec<Handle<Mesh>>,
 }
 
 fn spawn_sun(mut commands: Commands) {
@@ -116,7 +105,6 @@ fn build_arena(
     *built = Built {
         source: Some((arena.hash, *quality)),
         entities,
-        props: solids::props(arena, &mut meshes),
     };
     commands.insert_resource(ground);
     commands.insert_resource(Look(look.clone()));
@@ -153,38 +141,4 @@ fn set_air(
     fog.falloff = FogFalloff::Exponential {
         density: look.visibility.recip(),
     };
-}
-
-fn draw_props(
-    feed: Res<Feed>,
-    built: Res<Built>,
-    materials: Res<Materials>,
-    mut list: ResMut<DrawList<SceneryMaterial>>,
-) {
-    for loose in feed.frame().iter().flat_map(|frame| &frame.loose) {
-        if let LooseKind::Prop(prop) = loose.kind
-            && let Some(mesh) = built.props.get(usize::from(prop))
-        {
-            let bounds = Aabb {
-                center: Vec3A::ZERO,
-                half_extents: Vec3A::from(loose.size) / 2.0,
-            };
-            let (mesh, material, place) = (
-                mesh.clone(),
-                materials.scenery.clone(),
-                feed.loose_place(loose),
-            );
-            list.push(
-                Mover::Loose(loose.id),
-                Member::Body,
-                Item {
-                    mesh,
-                    material,
-                    place,
-                    tag: default(),
-                    bounds,
-                },
-            );
-        }
-    }
 }

@@ -2,7 +2,6 @@
 
 use std::f32::consts::TAU;
 
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::ArenaLook;
 use crumple_sim::Service;
@@ -154,61 +153,4 @@ fn mark_bay(assembly: &mut Assembly, bay: &BayView, ground: &Ground) {
             });
         }
     }
-}
-
-/// The mesh of each prop. Props of one size share theirs.
-pub(super) fn props(arena: &ArenaView, meshes: &mut Assets<Mesh>) -> Vec<Handle<Mesh>> {
-    let mut by_size = HashMap::new();
-    let mut mesh = |size: &[f32; 3]| {
-        let make = || {
-            wooden_crate((*size).into())
-                .finish()
-                .map(|mesh| meshes.add(mesh))
-                .unwrap_or_default()
-        };
-        by_size
-            .entry(size.map(f32::to_bits))
-            .or_insert_with(make)
-            .clone()
-    };
-    arena.prop_sizes.iter().map(&mut mesh).collect()
-}
-
-/// Planks in a frame of battens, with a brace across each side.
-fn wooden_crate(size: Vec3) -> Assembly {
-    let mut assembly = Assembly::default();
-    let batten_m = 0.11 * size.min_element();
-    let (corner, batten) = ((size - batten_m) / 2.0, Pattern::Plain.coat(rgb(0x9a6b38)));
-    assembly.add(
-        &shapes::cuboid(size - 0.7 * batten_m),
-        Transform::IDENTITY,
-        Pattern::Wood.coat(rgb(0xd2a562)),
-    );
-    for (along, (a, b)) in Vec3::AXES.into_iter().flat_map(|axis| {
-        [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|signs| (axis, signs))
-    }) {
-        let length = if along == Vec3::Y {
-            size
-        } else {
-            size - 2.0 * batten_m
-        };
-        let place = Transform::from_translation(corner * (along.yzx() * a + along.zxy() * b));
-        assembly.add(
-            &shapes::cuboid(length * along + (1.0 - along) * batten_m),
-            place,
-            batten,
-        );
-    }
-    for out in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
-        let (middle, reach) = (
-            out * (corner - 0.05 * batten_m),
-            (Vec3::Y + Vec3::Y.cross(out)) * (corner - 0.2 * batten_m),
-        );
-        assembly.add(
-            &shapes::bar(middle - reach, middle + reach, 0.9 * batten_m),
-            Transform::IDENTITY,
-            batten,
-        );
-    }
-    assembly
 }

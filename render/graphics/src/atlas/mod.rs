@@ -5,8 +5,10 @@ mod upload;
 
 use bevy::prelude::*;
 use crumple_sim::CarId;
+use crumple_sim::view::LatticeView;
 
 use crate::camera::Eye;
+use crate::motion::Mover;
 use crate::{Feed, ShownCars, Step, Viewpoint};
 use slots::{SLOTS, Slots};
 use upload::Uploads;
@@ -16,6 +18,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Atlas {
         image: image.clone(),
         slots: Slots::new(SLOTS),
+        offers: Vec::new(),
     })
     .insert_resource(AtlasStats {
         slots: SLOTS,
@@ -29,6 +32,14 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) struct Atlas {
     image: Handle<Image>,
     slots: Slots,
+    /// The damaged bodies of the picture that is being made.
+    offers: Vec<Offer>,
+}
+
+struct Offer {
+    mover: Mover,
+    position: Vec3,
+    lattice: LatticeView,
 }
 
 impl Atlas {
@@ -36,9 +47,24 @@ impl Atlas {
         self.image.clone()
     }
 
-    /// A car without a slot is drawn undamaged.
-    pub(crate) fn slot(&self, car: CarId) -> Option<u8> {
-        self.slots.of(car)
+    /// Asks for a body's dents to be shown in this picture. Call it before `Step::Dent`; cars need not.
+    pub(crate) fn offer(&mut self, mover: Mover, position: Vec3, lattice: &LatticeView) {
+        if lattice.is_damaged() {
+            self.offers.push(Offer {
+                mover,
+                position,
+                lattice: lattice.clone(),
+            });
+        }
+    }
+
+    /// Whether a body has a slot. One without is drawn undamaged.
+    pub(crate) fn shows(&self, mover: Mover) -> bool {
+        self.slots.of(mover).is_some()
+    }
+
+    pub(crate) fn holders(&self) -> impl Iterator<Item = (Mover, u8)> {
+        self.slots.holders()
     }
 }
 
@@ -52,15 +78,13 @@ pub struct AtlasStats {
     pub uploaded_chunks: u64,
     /// Every car, by rising id.
     pub bodies: Vec<BodyStats>,
+    slots_in_use: usize,
 }
 
 impl AtlasStats {
-    /// How many bodies hold a slot.
+    /// How many bodies hold a slot: cars, their lost parts, and props.
     pub fn slots_in_use(&self) -> usize {
-        self.bodies
-            .iter()
-            .filter(|body| body.slot.is_some())
-            .count()
+        self.slots_in_use
     }
 }
 
@@ -86,34 +110,46 @@ fn update_atlas(
     mut uploads: ResMut<Uploads>,
     mut stats: ResMut<AtlasStats>,
 ) {
-    let Some(frame) = feed.frame() else { return };
-    let ranked = shown.by_importance(frame, viewpoint.watched(), eye.0);
-    atlas.slots.allot(
-        ranked
-            .iter()
-            .filter(|(car, _)| car.lattice.is_damaged())
-            .map(|(car, _)| car.id),
-    );
-    stats.bodies.clear();
-    for car in &frame.cars {
-        let (lattice, slot) = (&car.lattice, atlas.slot(car.id));
-        let hashes = (0..lattice.chunk_count()).map(|chunk| lattice.chunk_hash(chunk));
-        if let Some(slot) = slot {
-            for chunk in atlas.slots.refresh(slot, hashes.clone()) {
-                uploads.push(
-                    slot,
-                    chunk,
-                    lattice.chunk_nodes(chunk).map(|(_, node)| node),
-                );
-                stats.uploaded_chunks += 1;
-            }
+    let cars = feed.frame().map_or(&[][..], |frame| &frame.cars);
+    for car in cars {
+        if let Some(place) = shown.get(car.id) {
+            atlas.offer(Mover::Car(car.id), place.translation, &car.lattice);
         }
-        stats.bodies.push(BodyStats {
-            car: car.id,
-            slot,
-            repair_generation: car.repair_generation,
-            damaged_chunks: hashes.flatten().count(),
-            chunks: lattice.chunk_count(),
-        });
     }
+    let watched = viewpoint.watched().map(Mover::Car);
+    let Atlas { slots, offers, .. } = &mut *atlas;
+    // Distances are positive, so they order as their bits do.
+    offers.sort_by_key(|offer| {
+        (
+            Some(offer.mover) != watched,
+            offer.position.distance(eye.0).to_bits(),
+        )
+    });
+    slots.allot(offers.iter().map(|offer| offer.mover));
+    for Offer { mover, lattice, .. } in offers.drain(..) {
+        let Some(slot) = slots.of(mover) else {
+            continue;
+        };
+        for chunk in slots.refresh(slot, hashes(&lattice)) {
+            uploads.push(
+                slot,
+                chunk,
+                lattice.chunk_nodes(chunk).map(|(_, node)| node),
+            );
+            stats.uploaded_chunks += 1;
+        }
+    }
+    stats.slots_in_use = slots.holders().count();
+    stats.bodies.clear();
+    stats.bodies.extend(cars.iter().map(|car| BodyStats {
+        car: car.id,
+        slot: slots.of(Mover::Car(car.id)),
+        repair_generation: car.repair_generation,
+        damaged_chunks: hashes(&car.lattice).flatten().count(),
+        chunks: car.lattice.chunk_count(),
+    }));
+}
+
+fn hashes(lattice: &LatticeView) -> impl Iterator<Item = Option<u64>> {
+    (0..lattice.chunk_count()).map(|chunk| lattice.chunk_hash(chunk))
 }

@@ -1,6 +1,6 @@
 //! Which body has which slot of the atlas, and what each slot shows.
 
-use crumple_sim::CarId;
+use crate::motion::Mover;
 
 pub(super) const SLOTS: usize = 128;
 /// Enough for the largest lattice.
@@ -10,7 +10,7 @@ pub(super) struct Slots(Vec<Slot>);
 
 #[derive(Clone, Default)]
 struct Slot {
-    holder: Option<CarId>,
+    holder: Option<Mover>,
     /// The hash of each chunk in the texture; an untouched chunk has none. These outlast the holder, as its
     /// texels do.
     shown: [Option<u64>; CHUNKS_PER_SLOT],
@@ -21,24 +21,28 @@ impl Slots {
         Self(vec![Slot::default(); count])
     }
 
-    pub(super) fn of(&self, car: CarId) -> Option<u8> {
+    pub(super) fn of(&self, body: Mover) -> Option<u8> {
         self.0
             .iter()
-            .position(|slot| slot.holder == Some(car))
+            .position(|slot| slot.holder == Some(body))
             .map(|slot| slot as u8)
     }
 
-    /// Gives slots to the first of these cars, and takes them from all others. A car keeps the slot it has.
-    pub(super) fn allot(&mut self, damaged: impl Iterator<Item = CarId>) {
-        let served: Vec<CarId> = damaged.take(self.0.len()).collect();
+    pub(super) fn holders(&self) -> impl Iterator<Item = (Mover, u8)> {
+        (self.0.iter().zip(0..)).filter_map(|(slot, index)| Some((slot.holder?, index)))
+    }
+
+    /// Gives slots to the first of these bodies, and takes them from all others. A body keeps the slot it has.
+    pub(super) fn allot(&mut self, damaged: impl Iterator<Item = Mover>) {
+        let served: Vec<Mover> = damaged.take(self.0.len()).collect();
         for slot in &mut self.0 {
             slot.holder.take_if(|holder| !served.contains(holder));
         }
-        for car in served {
-            if self.of(car).is_none()
+        for body in served {
+            if self.of(body).is_none()
                 && let Some(free) = self.0.iter_mut().find(|slot| slot.holder.is_none())
             {
-                free.holder = Some(car);
+                free.holder = Some(body);
             }
         }
     }
@@ -64,6 +68,10 @@ impl Slots {
 mod tests {
     use super::*;
 
+    fn car(id: u8) -> Mover {
+        Mover::Car(crumple_sim::CarId(id))
+    }
+
     fn stale(slots: &mut Slots, hashes: [Option<u64>; 3]) -> Vec<usize> {
         slots.refresh(0, hashes.into_iter()).collect()
     }
@@ -79,23 +87,23 @@ mod tests {
     #[test]
     fn a_new_holder_wipes_the_dents_of_the_last() {
         let mut slots = Slots::new(1);
-        slots.allot([CarId(0)].into_iter());
+        slots.allot([car(0)].into_iter());
         stale(&mut slots, [Some(1), None, None]);
-        slots.allot([CarId(1)].into_iter());
+        slots.allot([car(1)].into_iter());
         assert_eq!(stale(&mut slots, [None, Some(2), None]), [0, 1]);
     }
 
     #[test]
     fn when_slots_run_out_the_furthest_go_without_and_the_rest_stay_put() {
         let mut slots = Slots::new(SLOTS);
-        slots.allot((0..130).map(CarId));
+        slots.allot((0..130).map(car));
         assert_eq!(
-            [0, 127, 128].map(|car| slots.of(CarId(car))),
+            [0, 127, 128].map(|id| slots.of(car(id))),
             [Some(0), Some(127), None]
         );
-        slots.allot((0..130).rev().map(CarId));
+        slots.allot((0..130).rev().map(car));
         assert_eq!(
-            [0, 1, 2, 127, 129].map(|car| slots.of(CarId(car))),
+            [0, 1, 2, 127, 129].map(|id| slots.of(car(id))),
             [None, None, Some(2), Some(127), Some(0)]
         );
     }

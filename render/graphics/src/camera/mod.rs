@@ -1,8 +1,15 @@
 //! The camera, and the ways of placing it.
 
 mod chase;
+mod flight;
+mod obstacles;
+mod onboard;
+mod rig;
+mod shake;
+#[cfg(test)]
+mod tests;
 
-use std::f32::consts::FRAC_PI_2;
+use std::ops::RangeInclusive;
 
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::cluster::ClusterConfig;
@@ -10,22 +17,21 @@ use bevy::prelude::*;
 use crumple_sim::CarId;
 
 use crate::arena::Ground;
+use crate::car::Models;
 use crate::{Feed, ShownCars, Step};
-use chase::{Chase, Quarry};
+use obstacles::Obstacles;
+use rig::{Rig, Subject};
+use shake::Shake;
 
 /// The camera keeps this far from the ground and from walls, which is more than its near plane reaches.
 const CLEARANCE_M: f32 = 0.35;
-const FOV_DEG: f32 = 52.0;
-/// A fixed camera has a longer lens, which flatters a car.
-const FIXED_FOV_DEG: f32 = 30.0;
-const FLY_MPS: f32 = 12.0;
-const FAST_FLY_MPS: f32 = 40.0;
-const ORBIT_RADPS: f32 = 0.05;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Viewpoint>()
         .init_resource::<FlyInput>()
+        .init_resource::<Lens>()
         .init_resource::<Eye>()
+        .init_resource::<Aboard>()
         .add_systems(PreStartup, spawn_camera)
         .add_systems(PostUpdate, place_camera.in_set(Step::Look));
 }
@@ -34,15 +40,19 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct MainCamera;
 
-/// Where the match is seen from.
+/// Where the match is seen from. While a watched car is not in the frame, it is seen as in [`Self::Overview`].
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Viewpoint {
-    /// Behind a car, which becomes the watched one. While that car is not in the frame, as [`Self::Overview`].
+    /// Behind a car.
     Chase(CarId),
+    /// Over a car's bonnet.
+    Bonnet(CarId),
+    /// Through its driver's eyes.
+    Cabin(CarId),
     /// Flown by the [`FlyInput`], from wherever the camera was.
     Free,
-    /// Standing still, with a long lens.
+    /// Standing still, with [`Lens::fixed_fov_deg`].
     Fixed {
         /// Where the camera is.
         eye: Vec3,
@@ -55,11 +65,48 @@ pub enum Viewpoint {
 }
 
 impl Viewpoint {
-    pub(crate) fn watched(&self) -> Option<CarId> {
-        if let Self::Chase(car) = *self {
-            Some(car)
-        } else {
-            None
+    /// The car that the camera follows or rides on.
+    pub fn watched(&self) -> Option<CarId> {
+        match *self {
+            Self::Chase(car) | Self::Bonnet(car) | Self::Cabin(car) => Some(car),
+            Self::Free | Self::Fixed { .. } | Self::Overview => None,
+        }
+    }
+}
+
+/// The player's camera settings. A value outside its range counts as the nearest end.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    /// The field of view from top to bottom, within [`Self::FOV_DEG`]. Speed and the cabin widen it.
+    pub fov_deg: f32,
+    /// That of [`Viewpoint::Fixed`], from 1 to 120. A long lens flatters a car.
+    pub fixed_fov_deg: f32,
+    /// How hard hits shake the camera: from 0, not at all, to 1.
+    pub shake: f32,
+}
+
+impl Lens {
+    /// The fields of view that a player may choose.
+    pub const FOV_DEG: RangeInclusive<f32> = 35.0..=90.0;
+
+    fn held(self) -> Self {
+        // Unlike `clamp`, this also makes a number of NaN.
+        let held =
+            |value: f32, range: RangeInclusive<f32>| value.max(*range.start()).min(*range.end());
+        Self {
+            fov_deg: held(self.fov_deg, Self::FOV_DEG),
+            fixed_fov_deg: held(self.fixed_fov_deg, 1.0..=120.0),
+            shake: held(self.shake, 0.0..=1.0),
+        }
+    }
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        Self {
+            fov_deg: 52.0,
+            fixed_fov_deg: 30.0,
+            shake: 1.0,
         }
     }
 }
@@ -69,15 +116,24 @@ impl Viewpoint {
 pub struct FlyInput {
     /// Right, up and forward, each from -1 to 1.
     pub travel: Vec3,
-    /// How far to turn in this picture, right and up. Behind a car it looks round the car, and springs back.
+    /// How far to turn in this picture, right and up. With a car it looks about, and springs back.
     pub turn_rad: Vec2,
     /// Whether to fly fast.
     pub fast: bool,
+    /// Whether to look back over the watched car, from ahead of it.
+    pub look_back: bool,
 }
 
 /// Where the camera is in this picture.
 #[derive(Resource, Default)]
 pub(crate) struct Eye(pub Vec3);
+
+/// The car that the camera rides on in this picture.
+#[derive(Resource, Default)]
+pub(crate) struct Aboard {
+    pub car: Option<CarId>,
+    pub in_cabin: bool,
+}
 
 fn spawn_camera(mut commands: Commands) {
     // The shaders light, haze and tone-map for themselves, by one sun: see `light.wgsl`.
@@ -91,52 +147,47 @@ fn spawn_camera(mut commands: Commands) {
 }
 
 fn place_camera(
-    (time, viewpoint, input): (Res<Time>, Res<Viewpoint>, Res<FlyInput>),
-    (feed, shown, ground): (Res<Feed>, Res<ShownCars>, Res<Ground>),
+    (time, viewpoint, input, lens): (Res<Time>, Res<Viewpoint>, Res<FlyInput>, Res<Lens>),
+    (feed, shown, models): (Res<Feed>, Res<ShownCars>, Res<Models>),
+    ground: Res<Ground>,
     camera: Single<(&mut Transform, &mut Projection), With<MainCamera>>,
-    mut eye: ResMut<Eye>,
-    mut chase: Local<Option<Chase>>,
+    (mut eye, mut aboard): (ResMut<Eye>, ResMut<Aboard>),
+    (mut rig, mut shake): (Local<Rig>, Local<Shake>),
 ) {
     let (mut place, mut projection) = camera.into_inner();
-    let quarry = viewpoint
-        .watched()
-        .and_then(|car| Quarry::find(&feed, &shown, car));
-    chase.take_if(|chase| !quarry.as_ref().is_some_and(|quarry| chase.follows(quarry)));
-    let (new_place, fov_deg) = match (*viewpoint, quarry) {
-        (_, Some(quarry)) => {
-            let chase = chase.get_or_insert_with(|| Chase::behind(&quarry, &ground));
-            (
-                chase.follow(&quarry, &ground, input.turn_rad, time.delta_secs()),
-                FOV_DEG + chase.widening_deg(),
-            )
-        }
-        (Viewpoint::Free, _) => (fly(*place, &input, &ground, time.delta_secs()), FOV_DEG),
-        (Viewpoint::Fixed { eye, target }, _) => (
-            Transform::from_translation(eye).looking_at(target, Vec3::Y),
-            FIXED_FOV_DEG,
-        ),
-        _ => (orbit(&ground, time.elapsed_secs_wrapped()), FOV_DEG),
-    };
-    *place = new_place;
-    eye.0 = new_place.translation;
-    if let Projection::Perspective(lens) = &mut *projection {
-        (lens.fov, lens.far) = (fov_deg.to_radians(), 4000.0);
+    let (lens, elapsed_s) = (lens.held(), time.delta_secs());
+    let subject = viewpoint.watched().and_then(|id| {
+        let (stage, frame) = (feed.stage()?, feed.frame()?);
+        let eyes = models.eyes(frame.car(id)?.model)?;
+        Some((Subject::new(stage, frame, id, shown.get(id)?, eyes)?, frame))
+    });
+    *aboard = default();
+    let fov_deg;
+    if let Some((subject, frame)) = subject {
+        let obstacles = Obstacles::new(&ground, frame, subject.car, |car| shown.get(car));
+        let shot = rig.follow(*viewpoint, &subject, &obstacles, &input, elapsed_s);
+        shake.feel(feed.events(), subject.car, elapsed_s);
+        *place = shot.place * Transform::from_rotation(shake.turn(lens.shake));
+        (fov_deg, *aboard) = (lens.fov_deg + shot.widening_deg, shot.aboard);
+    } else {
+        (*rig, *shake) = default();
+        (*place, fov_deg) = match *viewpoint {
+            Viewpoint::Free => (
+                flight::fly(*place, &input, &ground, elapsed_s),
+                lens.fov_deg,
+            ),
+            Viewpoint::Fixed { eye, target } => (
+                Transform::from_translation(eye).looking_at(target, Vec3::Y),
+                lens.fixed_fov_deg,
+            ),
+            _ => (
+                flight::orbit(&ground, time.elapsed_secs_wrapped()),
+                lens.fov_deg,
+            ),
+        };
     }
-}
-
-fn fly(from: Transform, input: &FlyInput, ground: &Ground, elapsed_s: f32) -> Transform {
-    let (yaw_rad, pitch_rad, _) = from.rotation.to_euler(EulerRot::YXZ);
-    let pitch_rad = (pitch_rad + input.turn_rad.y).clamp(0.02 - FRAC_PI_2, FRAC_PI_2 - 0.02);
-    let rotation = Quat::from_euler(EulerRot::YXZ, yaw_rad - input.turn_rad.x, pitch_rad, 0.0);
-    let way = rotation * vec3(input.travel.x, 0.0, -input.travel.z) + Vec3::Y * input.travel.y;
-    let to = from.translation + way * elapsed_s * if input.fast { FAST_FLY_MPS } else { FLY_MPS };
-    Transform::from_translation(to.with_y(to.y.max(ground.height(to.xz()) + CLEARANCE_M)))
-        .with_rotation(rotation)
-}
-
-fn orbit(ground: &Ground, time_s: f32) -> Transform {
-    let radius_m = 0.6 * ground.reach_m();
-    let at = Vec2::from_angle(time_s * ORBIT_RADPS + 1.0) * radius_m;
-    let target = Vec3::Y * ground.height(Vec2::ZERO);
-    Transform::from_xyz(at.x, ground.height(at) + 0.28 * radius_m, at.y).looking_at(target, Vec3::Y)
+    eye.0 = place.translation;
+    if let Projection::Perspective(perspective) = &mut *projection {
+        (perspective.fov, perspective.far) = (fov_deg.to_radians(), 4000.0);
+    }
 }

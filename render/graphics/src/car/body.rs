@@ -1,12 +1,12 @@
 //! Builds a body from its recipe: shells, then the patches, arches, panes and parts that are cut out of them.
 
 use bevy::prelude::*;
-use crumple_assets::look::{Finish, Patch, Side, VehicleLook};
-use crumple_sim::view::{Box3, ModelView, PaneMount, WheelMount};
+use crumple_assets::look::{Finish, Fitting, Patch, Shape, Side, VehicleLook};
+use crumple_sim::view::{Box3, ModelView, PaneMount, PartMount, WheelMount};
 
-use super::finish::{coat, shadow_line};
 use super::shell::Form;
 use super::{Detail, fittings};
+use crate::bodywork::{coat, shadow_line};
 use crate::mesh::{Assembly, Coat, Face, Point, Region, Skin};
 
 const PANEL_GAP_M: f32 = 0.011;
@@ -19,8 +19,14 @@ const ARCH_LIP_M: f32 = 0.05;
 const ARCH_FLARE_M: f32 = 0.018;
 
 /// The meshes of one model, all in model space.
+#[derive(Default)]
 pub(super) struct Body {
     pub fixed: Assembly,
+    /// Apart, as the cabin camera is in their head.
+    pub driver: Assembly,
+    pub steering_wheel: Assembly,
+    /// The steering wheel turns about this Z axis.
+    pub column: Transform,
     pub parts: Vec<Assembly>,
     pub panes: Vec<Assembly>,
 }
@@ -97,9 +103,9 @@ pub(super) fn build(model: &ModelView, look: &VehicleLook, detail: Detail) -> Bo
         cut_part(&mut skin, index, part.bounds, model.bounds);
     }
     let mut body = Body {
-        fixed: default(),
         parts: model.parts.iter().map(|_| default()).collect(),
         panes,
+        ..default()
     };
     let skin_anchor = anchor("body");
     for Face { points, label } in skin.faces {
@@ -107,24 +113,39 @@ pub(super) fn build(model: &ModelView, look: &VehicleLook, detail: Detail) -> Bo
             .push(points, label.coat, skin_anchor);
     }
     for fitting in &look.fittings {
-        let part = model
-            .parts
-            .iter()
-            .position(|part| Some(&part.name) == fitting.part.as_ref());
         for mirror in mirrors(fitting.from, fitting.mirror) {
-            fittings::add(
-                body.piece(part),
-                fitting,
-                mirror,
-                look.bend.bends(&fitting.tags()),
-                detail,
-            );
+            body.fit(fitting, mirror, model, look, detail);
         }
     }
     body
 }
 
 impl Body {
+    fn fit(
+        &mut self,
+        fitting: &Fitting,
+        mirror: Vec3,
+        model: &ModelView,
+        look: &VehicleLook,
+        detail: Detail,
+    ) {
+        let named = |part: &PartMount| fitting.is_on(&part.name);
+        let (part, bends) = (
+            model.parts.iter().position(named),
+            look.bend.bends(&fitting.tags()),
+        );
+        let assembly = match (fitting.shape, part) {
+            (Shape::Driver, None) => &mut self.driver,
+            // Only one wheel steers.
+            (Shape::SteeringWheel, None) if !bends && self.steering_wheel.is_empty() => {
+                self.column = fittings::place(fitting, mirror);
+                &mut self.steering_wheel
+            }
+            _ => self.piece(part),
+        };
+        fittings::add(assembly, fitting, mirror, bends, detail);
+    }
+
     fn piece(&mut self, part: Option<usize>) -> &mut Assembly {
         part.and_then(|part| self.parts.get_mut(part))
             .unwrap_or(&mut self.fixed)

@@ -1,52 +1,49 @@
-//! Lists the pieces of every car, and those that have come off, for drawing.
+//! Lists the pieces of every car for drawing.
 
-use bevy::camera::primitives::Aabb;
-use bevy::ecs::system::SystemParam;
-use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use crumple_sim::view::{CarView, LooseKind, ModelView, PaneMount, PaneView};
-use crumple_sim::{PartPhase, Piece};
+use crumple_sim::PartPhase;
+use crumple_sim::view::{CarView, ModelView, PaneMount, PaneView, PartMount};
 
-use super::Detail;
 use super::body::PanePlane;
-use super::material::{CarMaterial, body_tag, debris_tag, glass_tag, wheel_tag};
-use super::models::{Bounded, Model, Models};
+use super::pen::{Pen, Setting};
 use super::tyres::{Tyres, wheel_place};
-use crate::atlas::Atlas;
-use crate::camera::Eye;
-use crate::draw_list::{DrawList, Item, Member};
+use crate::bodywork::{BodyMaterial, Conditions, Dirt, Ripples, tags};
+use crate::camera::Aboard;
+use crate::draw_list::{DrawList, Member};
 use crate::motion::{Mover, ShownCars};
-use crate::{Feed, Quality, lattice};
+use crate::{Feed, lattice};
 
-/// The furthest that a fold or a bulge takes a vertex, beyond its dent.
-const FOLD_REACH_M: f32 = 0.25;
+/// How much further the steering wheel turns than the road wheels.
+const STEERING_RATIO: f32 = 3.5;
+/// The last mark on a speedometer.
+const DIAL_MPS: f32 = 160.0 / 3.6;
+/// A driver's own loose bonnet is drawn no further open than this, so that they can see past it.
+const SEE_OVER_RAD: f32 = 0.09;
 
-/// What drawing a car or a piece of one needs to know.
-#[derive(SystemParam)]
-pub(super) struct Setting<'w> {
-    feed: Res<'w, Feed>,
-    shown: Res<'w, ShownCars>,
-    models: Res<'w, Models>,
-    eye: Res<'w, Eye>,
-    quality: Res<'w, Quality>,
-}
-
-impl Setting<'_> {
-    fn detail(&self, at: Vec3, view: &ModelView) -> Detail {
-        let length_m = view.bounds.max[2] - view.bounds.min[2];
-        if at.distance(self.eye.0) < self.quality.detail_distance_m() + length_m {
-            Detail::Near
-        } else {
-            Detail::Far
-        }
+/// Works the dials of the car that the camera is on. Nobody can read any others.
+pub(super) fn move_needles(
+    feed: Res<Feed>,
+    aboard: Res<Aboard>,
+    mut conditions: ResMut<Conditions>,
+) {
+    if let Some(car) = aboard.car.and_then(|id| feed.frame()?.car(id))
+        && let Some([_, top_rpm]) = feed
+            .stage()
+            .and_then(|stage| stage.model(car.model)?.rpm_range)
+    {
+        let needles = vec2(
+            Vec3::from(car.velocity_mps).length() / DIAL_MPS,
+            car.engine.rpm / top_rpm,
+        );
+        conditions.of(Mover::Car(car.id)).needles = needles.min(Vec2::ONE);
     }
 }
 
 pub(super) fn draw_cars(
     setting: Setting,
-    atlas: Res<Atlas>,
-    tyres: Res<Tyres>,
-    mut list: ResMut<DrawList<CarMaterial>>,
+    (shown, aboard): (Res<ShownCars>, Res<Aboard>),
+    (tyres, dirt, ripples): (Res<Tyres>, Res<Dirt>, Res<Ripples>),
+    mut list: ResMut<DrawList<BodyMaterial>>,
 ) {
     let (Some(stage), Some(frame)) = (setting.feed.stage(), setting.feed.frame()) else {
         return;
@@ -55,30 +52,41 @@ pub(super) fn draw_cars(
         let found = (
             stage.model(car.model),
             setting.models.get(car.model),
-            setting.shown.get(car.id),
+            shown.get(car.id),
         );
         let (Some(view), Some(model), Some(place)) = found else {
             continue;
         };
-        let slot = atlas.slot(car.id);
-        let reach_m = FOLD_REACH_M
-            + if slot.is_some() {
-                view.max_displacement_m
-            } else {
-                0.0
-            };
+        let mover = Mover::Car(car.id);
         let mut pen = Pen {
             list: &mut list,
-            mover: Mover::Car(car.id),
+            mover,
             model,
-            reach_m,
+            reach_m: setting.reach_m(mover, view) + ripples.reach_m(car.id),
+        };
+        let posing = Posing {
+            feed: &setting.feed,
+            car,
+            view,
+            is_dented: setting.atlas.shows(mover),
+            is_ridden: aboard.car == Some(car.id),
         };
         let meshes = model.meshes(setting.detail(place.translation, view));
-        let tag = body_tag(car, slot);
+        let row = setting.conditions.tag(mover);
+        let tag = tags::car(&row, car);
         pen.draw(Member::Body, &meshes.fixed, place, tag.clone());
+        if !(posing.is_ridden && aboard.in_cabin) {
+            pen.draw(Member::Driver, &meshes.driver, place, tag.clone());
+        }
+        let steering = place * posing.steering(meshes.column);
+        pen.draw(
+            Member::SteeringWheel,
+            &meshes.steering_wheel,
+            steering,
+            tags::car(&default(), car),
+        );
 
-        let part_place =
-            |part: u8| Some(place * swing(&setting.feed, car, view, part, slot.is_some())?);
+        let part_place = |part: u8| Some(place * posing.swing(part)?);
         for (part, mesh) in (0..).zip(&meshes.parts) {
             if let Some(place) = part_place(part) {
                 pen.draw(Member::Part(part), mesh, place, tag.clone());
@@ -88,140 +96,78 @@ pub(super) fn draw_cars(
             (0..).zip(meshes.panes.iter().zip(&view.panes).zip(&car.panes))
         {
             if let Some(place) = mount.part.map_or(Some(place), part_place) {
-                pen.draw(
-                    Member::Pane(index),
-                    mesh,
-                    place,
-                    glass_tag(pane, hit_on_pane(pane, mount, view), slot),
-                );
+                let tag = tags::glass(&row, pane, hit_on_pane(pane, mount, view));
+                pen.draw(Member::Pane(index), mesh, place, tag);
             }
         }
         for (wheel, mesh) in (0..).zip(&meshes.wheels) {
-            if let Some(hub) = wheel_place(&setting.feed, car, view, wheel) {
-                pen.draw(
-                    Member::Wheel(wheel),
-                    mesh,
-                    place * hub,
-                    wheel_tag(tyres.row(car.id, wheel)),
-                );
+            if let Some(hub) = wheel_place(&setting.feed, car, view, wheel, posing.is_dented) {
+                let tag = tags::wheel(tyres.row(car.id, wheel), dirt.on_wheel(car.id, wheel));
+                pen.draw(Member::Wheel(wheel), mesh, place * hub, tag);
             }
         }
     }
 }
 
-pub(super) fn draw_debris(setting: Setting, mut list: ResMut<DrawList<CarMaterial>>) {
-    let (Some(stage), Some(frame)) = (setting.feed.stage(), setting.feed.frame()) else {
-        return;
-    };
-    for loose in &frame.loose {
-        let LooseKind::Debris {
-            seat, model, piece, ..
-        } = loose.kind
-        else {
-            continue;
-        };
-        let (Some(view), Some(model)) = (stage.model(model), setting.models.get(model)) else {
-            continue;
-        };
-        let place = setting.feed.loose_place(loose);
-        let meshes = model.meshes(setting.detail(place.translation, view));
-        let mut pen = Pen {
-            list: &mut list,
-            mover: Mover::Loose(loose.id),
-            model,
-            reach_m: FOLD_REACH_M,
-        };
-        if let Piece::Part(part) = piece
-            && let Some((mount, mesh)) = view.parts.iter().zip(&meshes.parts).nth(part.into())
-        {
-            let centre = Vec3::from(mount.bounds.min).midpoint(mount.bounds.max.into());
-            pen.draw(
-                Member::Part(part),
-                mesh,
-                place * Transform::from_translation(-centre),
-                debris_tag(seat),
-            );
-        } else if let Piece::Wheel(wheel) = piece
-            && let Some((mount, mesh)) = view.wheels.iter().zip(&meshes.wheels).nth(wheel.into())
-        {
-            let outward = Transform::from_rotation(super::tyres::facing_out(mount));
-            pen.draw(Member::Wheel(wheel), mesh, place * outward, wheel_tag(None));
+/// Places the moving pieces of one car in its model space.
+struct Posing<'a> {
+    feed: &'a Feed,
+    car: &'a CarView,
+    view: &'a ModelView,
+    is_dented: bool,
+    /// Whether the camera is on it.
+    is_ridden: bool,
+}
+
+impl Posing<'_> {
+    fn dent_at(&self, point: Vec3) -> Vec3 {
+        if self.is_dented {
+            lattice::offset_at(self.view, &self.car.lattice, point)
+        } else {
+            Vec3::ZERO
         }
     }
-}
 
-/// Draws the members of one moving thing.
-struct Pen<'a> {
-    list: &'a mut DrawList<CarMaterial>,
-    mover: Mover,
-    model: &'a Model,
-    /// How far the vertex shader may move a vertex, and so how far culling bounds must grow.
-    reach_m: f32,
-}
-
-impl Pen<'_> {
-    fn draw(&mut self, member: Member, mesh: &Option<Bounded>, place: Transform, tag: MeshTag) {
-        let Some(Bounded { mesh, bounds }) = mesh else {
-            return;
-        };
-        let material = match member {
-            Member::Body | Member::Part(_) => &self.model.body,
-            Member::Pane(_) => &self.model.glass,
-            Member::Wheel(_) => &self.model.wheel,
-        };
-        let bounds = Aabb {
-            half_extents: bounds.half_extents + self.reach_m,
-            ..*bounds
-        };
-        self.list.push(
-            self.mover,
-            member,
-            Item {
-                mesh: mesh.clone(),
-                material: material.clone(),
-                place,
-                tag,
-                bounds,
-            },
-        );
-    }
-}
-
-/// How a part has turned about its hinge, which goes where the dents take it. A part that is gone has no place.
-fn swing(
-    feed: &Feed,
-    car: &CarView,
-    view: &ModelView,
-    part: u8,
-    dented: bool,
-) -> Option<Transform> {
-    let index = usize::from(part);
-    let (mount, now) = (view.parts.get(index)?, car.parts.get(index)?);
-    match now.phase {
-        PartPhase::Latched => Some(Transform::IDENTITY),
-        PartPhase::Detached => None,
-        PartPhase::Swinging => {
-            let (earlier, blend) = feed.earlier_car(car);
-            let angle_rad = earlier
-                .parts
-                .get(index)
-                .unwrap_or(now)
-                .angle_rad
-                .lerp(now.angle_rad, blend);
-            let hinge = Vec3::from(mount.hinge);
-            let dent = if dented {
-                lattice::offset_at(view, &car.lattice, hinge)
-            } else {
-                Vec3::ZERO
-            };
-            let mut place = Transform::IDENTITY;
-            place.rotate_around(
-                hinge + dent,
-                Quat::from_axis_angle(Vec3::from(mount.axis).normalize_or(Vec3::Y), angle_rad),
-            );
-            Some(place)
+    /// How a part has turned about its hinge, which goes where the dents take it. A part that is gone has no place.
+    fn swing(&self, part: u8) -> Option<Transform> {
+        let index = usize::from(part);
+        let (mount, now) = (self.view.parts.get(index)?, self.car.parts.get(index)?);
+        match now.phase {
+            PartPhase::Latched => Some(Transform::IDENTITY),
+            PartPhase::Detached => None,
+            PartPhase::Swinging => {
+                let (earlier, blend) = self.feed.earlier_car(self.car);
+                let before = earlier.parts.get(index).unwrap_or(now);
+                let mut angle_rad = before.angle_rad.lerp(now.angle_rad, blend);
+                if self.is_ridden && is_across_the_nose(mount) {
+                    angle_rad = angle_rad.min(SEE_OVER_RAD);
+                }
+                let (hinge, axis) = (Vec3::from(mount.hinge), Vec3::from(mount.axis));
+                let mut place = Transform::IDENTITY;
+                place.rotate_around(
+                    hinge + self.dent_at(hinge),
+                    Quat::from_axis_angle(axis.normalize_or(Vec3::Y), angle_rad),
+                );
+                Some(place)
+            }
         }
     }
+
+    fn steering(&self, column: Transform) -> Transform {
+        let angles = self.car.wheels.iter().map(|wheel| wheel.steer_rad);
+        let steer_rad = angles
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()))
+            .unwrap_or_default();
+        let turn = Quat::from_axis_angle(*column.local_z(), STEERING_RATIO * steer_rad);
+        let mut place = Transform::IDENTITY;
+        place.rotate_around(column.translation, turn);
+        place.translation += self.dent_at(column.translation);
+        place
+    }
+}
+
+fn is_across_the_nose(part: &PartMount) -> bool {
+    part.bounds.max[2] < 0.0 && (part.bounds.min[0]..part.bounds.max[0]).contains(&0.0)
 }
 
 /// Where a pane's cracks start: at the hit, or as near to it as the glass goes.

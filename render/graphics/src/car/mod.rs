@@ -1,34 +1,39 @@
 //! Cars: their meshes, built from a recipe, and where each piece of them is drawn.
 
 mod body;
+mod contact_shade;
+mod debris;
 mod draw;
-mod finish;
+mod eyes;
 mod fittings;
-mod material;
 mod models;
+mod pen;
 mod shell;
 mod tyres;
 mod wheel;
 
 use bevy::prelude::*;
 
-use crate::{Step, draw_list};
+use crate::Step;
+pub(crate) use eyes::Eyes;
 pub(crate) use models::Models;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((
-        MaterialPlugin::<material::CarMaterial>::default(),
-        draw_list::plugin::<material::CarMaterial>,
-    ))
-    .init_resource::<Models>()
-    .init_resource::<tyres::Tyres>()
-    .add_systems(PostUpdate, models::build_models.in_set(Step::Build))
-    .add_systems(
-        PostUpdate,
-        (tyres::mould_tyres, draw::draw_cars, draw::draw_debris)
-            .chain()
-            .in_set(Step::Draw),
-    );
+    app.add_plugins(contact_shade::plugin)
+        .init_resource::<Models>()
+        .init_resource::<debris::Debris>()
+        .init_resource::<tyres::Tyres>()
+        .add_systems(
+            PostUpdate,
+            (
+                models::build_models.in_set(Step::Build),
+                debris::remember.in_set(Step::Move),
+                draw::move_needles.in_set(Step::Dent),
+                (tyres::mould_tyres, draw::draw_cars, debris::draw_debris)
+                    .chain()
+                    .in_set(Step::Draw),
+            ),
+        );
 }
 
 /// How finely a mesh is made.

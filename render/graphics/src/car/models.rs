@@ -7,12 +7,14 @@ use crumple_assets::look::{Presentation, Switches};
 use crumple_sim::ModelId;
 use crumple_sim::view::ModelView;
 
-use super::material::{CarMaterial, Role};
 use super::tyres::Tyres;
-use super::{Detail, body, wheel};
+use super::{Detail, Eyes, body, wheel};
 use crate::Feed;
-use crate::atlas::Atlas;
+use crate::bodywork::{BodyMaterial, BodyMaterials, Role};
 use crate::mesh::Assembly;
+
+/// Up to this many models outlast their stage, so that the next round or the menu need not build them again.
+const KEPT_MODELS: usize = 12;
 
 /// Every model of the stage.
 #[derive(Resource, Default)]
@@ -24,22 +26,35 @@ impl Models {
     }
 
     pub(crate) fn switches(&self, id: ModelId) -> Option<&Switches> {
-        self.get(id).map(|model| &model.switches)
+        self.presentation(id).map(|shown| &shown.switches)
+    }
+
+    pub(crate) fn presentation(&self, id: ModelId) -> Option<&Presentation> {
+        self.get(id).map(|model| &model.presentation)
+    }
+
+    pub(crate) fn eyes(&self, id: ModelId) -> Option<Eyes> {
+        self.get(id).map(|model| model.eyes)
     }
 }
 
 pub(super) struct Model {
     near: Meshes,
     far: Meshes,
-    pub body: Handle<CarMaterial>,
-    pub glass: Handle<CarMaterial>,
-    pub wheel: Handle<CarMaterial>,
-    switches: Switches,
+    pub body: Handle<BodyMaterial>,
+    pub glass: Handle<BodyMaterial>,
+    pub wheel: Handle<BodyMaterial>,
+    eyes: Eyes,
+    presentation: Presentation,
 }
 
 /// A model's meshes at one level of detail. A recipe may leave any of them empty.
 pub(super) struct Meshes {
     pub fixed: Option<Bounded>,
+    pub driver: Option<Bounded>,
+    pub steering_wheel: Option<Bounded>,
+    /// The steering wheel turns about this Z axis.
+    pub column: Transform,
     pub parts: Vec<Option<Bounded>>,
     pub panes: Vec<Option<Bounded>>,
     pub wheels: Vec<Option<Bounded>>,
@@ -59,19 +74,20 @@ impl Model {
 
 pub(super) fn build_models(
     feed: Res<Feed>,
-    atlas: Res<Atlas>,
     tyres: Res<Tyres>,
     mut models: ResMut<Models>,
     mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<CarMaterial>>,
+    mut materials: BodyMaterials,
 ) {
     let Some(stage) = feed.stage() else { return };
-    models.0.retain(|&id, _| stage.model(id).is_some());
+    if models.0.len() > KEPT_MODELS {
+        models.0.retain(|&id, _| stage.model(id).is_some());
+    }
     for view in &stage.models {
         models.0.entry(view.id).or_insert_with(|| {
             let presentation = presentation(view);
             let mut material =
-                |role| materials.add(CarMaterial::new(role, view, atlas.image(), tyres.image()));
+                |role| materials.vehicle(role, view, &presentation.look, tyres.image());
             let mut level = |detail| build_meshes(view, &presentation, detail, &mut meshes);
             Model {
                 near: level(Detail::Near),
@@ -79,7 +95,8 @@ pub(super) fn build_models(
                 body: material(Role::Body),
                 glass: material(Role::Glass),
                 wheel: material(Role::Wheel),
-                switches: presentation.switches,
+                eyes: Eyes::new(view, &presentation.look),
+                presentation,
             }
         });
     }
@@ -112,6 +129,9 @@ fn build_meshes(
     let body = body::build(view, look, detail);
     Meshes {
         fixed: upload(body.fixed),
+        driver: upload(body.driver),
+        steering_wheel: upload(body.steering_wheel),
+        column: body.column,
         parts: body.parts.into_iter().map(&mut upload).collect(),
         panes: body.panes.into_iter().map(&mut upload).collect(),
         wheels: view

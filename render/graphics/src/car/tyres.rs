@@ -5,17 +5,19 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::asset::RenderAssetUsages;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::TextureFormat;
 use crumple_sim::CarId;
 use crumple_sim::view::{CarView, ModelView, TyreContact, WheelMount};
 
 use super::models::Models;
 use crate::arena::{Ground, Nearby};
+use crate::atlas::Atlas;
+use crate::bodywork::Table;
 use crate::camera::Eye;
-use crate::{Feed, Quality, ShownCars, Viewpoint};
+use crate::motion::Mover;
+use crate::{Feed, Quality, ShownCars, Viewpoint, lattice};
 
 /// Directions round a tyre in which the ground is probed.
 pub(super) const SPOKES: usize = 32;
@@ -23,13 +25,16 @@ pub(super) const SPOKES: usize = 32;
 const ROWS: usize = 32;
 /// The ground never reaches deeper than this share of a tyre's radius.
 const MAX_PRESS: f32 = 0.3;
+/// A wheel in crushed metal runs out of true, by this much for each metre of dent and no more than the limit.
+const BUCKLE_RAD_PER_M: f32 = 0.5;
+const MAX_BUCKLE_RAD: f32 = 0.11;
 
 /// Millimetres pressed in, for each spoke and shoulder.
 type Imprint = [[u8; 2]; SPOKES];
 
 #[derive(Resource)]
 pub(super) struct Tyres {
-    image: Handle<Image>,
+    table: Table,
     moulded: HashMap<(CarId, u8), Moulded>,
 }
 
@@ -42,20 +47,8 @@ struct Moulded {
 
 impl FromWorld for Tyres {
     fn from_world(world: &mut World) -> Self {
-        let size = Extent3d {
-            width: SPOKES as u32,
-            height: ROWS as u32,
-            depth_or_array_layers: 1,
-        };
-        let image = Image::new_fill(
-            size,
-            TextureDimension::D2,
-            &[0, 0],
-            TextureFormat::Rg8Unorm,
-            RenderAssetUsages::all(),
-        );
         Self {
-            image: world.add_asset(image),
+            table: Table::new(world, [SPOKES, ROWS], TextureFormat::Rg8Unorm),
             moulded: default(),
         }
     }
@@ -63,7 +56,7 @@ impl FromWorld for Tyres {
 
 impl Tyres {
     pub(super) fn image(&self) -> Handle<Image> {
-        self.image.clone()
+        self.table.image()
     }
 
     pub(super) fn row(&self, car: CarId, wheel: u8) -> Option<u8> {
@@ -86,6 +79,7 @@ pub(super) fn wheel_place(
     car: &CarView,
     view: &ModelView,
     wheel: u8,
+    is_dented: bool,
 ) -> Option<Transform> {
     let index = usize::from(wheel);
     let (mount, now) = (
@@ -98,13 +92,16 @@ pub(super) fn wheel_place(
     let roll = Quat::from_rotation_x(-(before.roll_rad + rolled_rad * blend));
     let steer = Quat::from_rotation_y(before.steer_rad.lerp(now.steer_rad, blend));
     let hub = Vec3::from(before.hub).lerp(now.hub.into(), blend);
-    Some(Transform::from_translation(hub).with_rotation(steer * roll * facing_out(mount)))
+    let dent = is_dented.then(|| lattice::offset_at(view, &car.lattice, mount.hub.into()));
+    let buckle_rad = BUCKLE_RAD_PER_M * dent.unwrap_or_default().length();
+    let buckle = Quat::from_rotation_z(buckle_rad.min(MAX_BUCKLE_RAD));
+    Some(Transform::from_translation(hub).with_rotation(steer * roll * buckle * facing_out(mount)))
 }
 
 /// Spends the budget of moulded tyres on the watched car first, and then on the nearest.
 pub(super) fn mould_tyres(
     (feed, shown, models, ground): (Res<Feed>, Res<ShownCars>, Res<Models>, Res<Ground>),
-    (eye, viewpoint, quality): (Res<Eye>, Res<Viewpoint>, Res<Quality>),
+    (eye, viewpoint, quality, atlas): (Res<Eye>, Res<Viewpoint>, Res<Quality>, Res<Atlas>),
     mut tyres: ResMut<Tyres>,
     mut images: ResMut<Assets<Image>>,
 ) {
@@ -120,11 +117,14 @@ pub(super) fn mould_tyres(
         let Some(view) = stage.model(car.model).filter(|_| soft) else {
             continue;
         };
+        let is_dented = atlas.shows(Mover::Car(car.id));
         for (wheel, (mount, state)) in (0..).zip(view.wheels.iter().zip(&car.wheels)) {
             let room = tyres.moulded.len() < quality.tyre_budget().min(ROWS);
-            let (true, Some(contact), Some(hub)) =
-                (room, state.contact, wheel_place(&feed, car, view, wheel))
-            else {
+            let (true, Some(contact), Some(hub)) = (
+                room,
+                state.contact,
+                wheel_place(&feed, car, view, wheel, is_dented),
+            ) else {
                 continue;
             };
             let place = place * hub;
@@ -154,14 +154,7 @@ pub(super) fn mould_tyres(
             );
         }
     }
-    table.resize(size_of::<[Imprint; ROWS]>(), 0);
-    if images
-        .get(&tyres.image)
-        .is_some_and(|image| image.data.as_ref() != Some(&table))
-        && let Some(mut image) = images.get_mut(&tyres.image)
-    {
-        image.data = Some(table);
-    }
+    tyres.table.show(table, &mut images);
 }
 
 fn probe(ground: &Nearby, place: Transform, mount: &WheelMount, contact: TyreContact) -> Imprint {

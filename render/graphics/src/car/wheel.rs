@@ -7,22 +7,26 @@ use crumple_assets::look::WheelLook;
 use crumple_sim::view::WheelMount;
 
 use super::Detail;
-use super::finish::{Pattern, shadow_line};
 use super::tyres::SPOKES;
-use crate::mesh::{Assembly, Coat, Point, shapes};
+use crate::bodywork::{Pattern, shadow_line};
+use crate::mesh::{Assembly, Coat, Point, Triangle, shapes};
 use crate::palette::linear;
 
 /// A tyre from its inner bead to its outer one: the share of the way from rim to tread, and of the half width.
-const TYRE_PROFILE: [[f32; 2]; 10] = [
+const TYRE_PROFILE: [[f32; 2]; 14] = [
     [0.0, -0.84],
-    [0.45, -1.0],
-    [0.82, -0.96],
+    [0.25, -0.97],
+    [0.5, -1.02],
+    [0.7, -1.01],
+    [0.87, -0.95],
     [0.97, -0.78],
     [1.0, -0.4],
     [1.0, 0.4],
     [0.97, 0.78],
-    [0.82, 0.96],
-    [0.45, 1.0],
+    [0.87, 0.95],
+    [0.7, 1.01],
+    [0.5, 1.02],
+    [0.25, 0.97],
     [0.0, 0.84],
 ];
 
@@ -69,34 +73,45 @@ pub(super) fn build(mount: &WheelMount, look: &WheelLook, detail: Detail) -> Ass
         &[[1.02, 0.8], [1.0, 0.94], [0.92, 0.94], [0.84, 0.3]],
         alloy,
     );
-    turn(
-        &[[0.84, 0.3], [0.0, 0.3]],
-        if look.spokes == 0 {
-            alloy
-        } else {
-            shadow_line()
-        },
-    );
+    if look.spokes == 0 {
+        turn(&[[0.84, 0.3], [0.62, 0.36], [0.44, 0.7], [0.3, 0.7]], alloy);
+    } else {
+        turn(&[[0.84, 0.3], [0.66, 0.3]], shadow_line());
+        // The brake disc.
+        turn(
+            &[[0.66, 0.3], [0.0, 0.3]],
+            Pattern::Steel.coat([92, 84, 78]),
+        );
+    }
     turn(&[[0.38, 0.3], [0.3, 0.86], [0.14, 0.9]], alloy);
     turn(
         &[[0.14, 0.9], [0.12, 1.0], [0.0, 1.02]],
         Pattern::Matt.coat([50, 50, 54]),
     );
 
+    let mut ring = |shape: &[Triangle], count: u8, at: Vec2, coat: Coat| {
+        for index in 0..count {
+            let round = Quat::from_rotation_x(TAU * f32::from(index) / f32::from(count));
+            let place = Transform::from_xyz(at.x * half_m, at.y * rim_m, 0.0);
+            wheel.add(shape, Transform::from_rotation(round) * place, coat);
+        }
+    };
+    let nut = shapes::cuboid(Vec3::splat(0.075 * rim_m));
+    ring(
+        &nut,
+        detail.pick(5, 0),
+        vec2(0.88, 0.22),
+        Pattern::Steel.coat([70, 70, 74]),
+    );
+    if look.spokes == 0 {
+        let vent = shapes::ball(0.085 * rim_m, 8);
+        ring(&vent, detail.pick(8, 0), vec2(0.28, 0.7), shadow_line());
+    }
     let breadth_m = rim_m * (1.25 / f32::from(look.spokes.max(1))).min(0.3);
     let spoke = shapes::bevelled(
         vec3(0.4 * half_m, 0.74 * rim_m, breadth_m),
         detail.pick(0.01, 0.0),
     );
-    for index in 0..look.spokes {
-        let round = Transform::from_rotation(Quat::from_rotation_x(
-            TAU * f32::from(index) / f32::from(look.spokes),
-        ));
-        wheel.add(
-            &spoke,
-            round * Transform::from_xyz(0.64 * half_m, 0.57 * rim_m, 0.0),
-            alloy,
-        );
-    }
+    ring(&spoke, look.spokes, vec2(0.64, 0.57), alloy);
     wheel
 }

@@ -115,9 +115,13 @@ impl Assembly {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
     /// The mesh, unless nothing was added.
     pub(crate) fn finish(self) -> Option<Mesh> {
-        (!self.indices.is_empty()).then(|| {
+        (!self.is_empty()).then(|| {
             Mesh::new(
                 PrimitiveTopology::TriangleList,
                 RenderAssetUsages::RENDER_WORLD,

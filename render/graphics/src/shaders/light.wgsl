@@ -7,6 +7,7 @@
 
 #import bevy_pbr::{
     mesh_view_bindings::{fog, lights, view},
+    mesh_view_types::DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT,
     shadows::fetch_directional_shadow,
     view_transformations::position_world_to_view,
 }
@@ -59,6 +60,9 @@ fn mirrored(direction: vec3<f32>, gloss: f32) -> vec3<f32> {
 
 // How much of the sun reaches a point. `facing` is the mesh's own normal, without bumps.
 fn sunlit(position: vec3<f32>, facing: vec3<f32>, pixel: vec2<f32>) -> f32 {
+    if (lights.directional_lights[0].flags & DIRECTIONAL_LIGHT_FLAGS_SHADOWS_ENABLED_BIT) == 0u {
+        return 1.0;
+    }
     return fetch_directional_shadow(0u, vec4(position, 1.0), facing, position_world_to_view(position).z, pixel);
 }
 

@@ -1,18 +1,16 @@
 //! The shaders, which are built into the program.
 
+mod body;
+
 use bevy::asset::embedded_asset;
 use bevy::prelude::*;
 use bevy::shader::{ShaderRef, load_shader_library};
 
 pub(crate) fn plugin(app: &mut App) {
-    load_shader_library!(app, "dent.wgsl");
-    load_shader_library!(app, "finish.wgsl");
-    load_shader_library!(app, "glass.wgsl");
+    app.add_plugins(body::plugin);
     load_shader_library!(app, "light.wgsl");
     load_shader_library!(app, "noise.wgsl");
     load_shader_library!(app, "vertex.wgsl");
-    embedded_asset!(app, "car.wgsl");
-    embedded_asset!(app, "car_shadow.wgsl");
     embedded_asset!(app, "particle.wgsl");
     embedded_asset!(app, "scenery.wgsl");
     embedded_asset!(app, "sky.wgsl");

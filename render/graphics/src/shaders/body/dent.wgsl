@@ -1,36 +1,19 @@
-// Moves the vertices of a car: bodywork by its lattice, and tyres by the ground. Shadows use the same code.
+// Moves the vertices of a body by its lattice and its ripples. Shadows use the same code.
 #define_import_path crumple::dent
 
-#import crumple::{noise::facets, vertex::Vertex}
-
-struct Model {
-    lattice_origin: vec3<f32>,
-    nodes_per_m: vec3<f32>,
-    resolution: vec3<i32>,
-    paints: array<vec4<f32>, 24>,
-    accents: array<vec4<f32>, 24>,
+#import crumple::{
+    model::{BATTERED_FLAG, Condition, Moved, TYRE, atlas, model, row_of},
+    mould::moulded,
+    noise::facets,
+    ripple::rippled,
+    vertex::Vertex,
 }
-
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> model: Model;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var atlas: texture_2d<i32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var tyres: texture_2d<f32>;
 
 const ATLAS_STEPS = 10000.0;
-const SPOKES = 32;
-const TYRE_PATTERN = 11.0;
-const DEBRIS_FLAG = 0x80000u;
 // From one fold to the next, along the undamaged panel.
-const FOLD_PITCH_M = 0.33;
+const FOLD_PITCH_M = 0.36;
 const FOLD_HEIGHT_M = 0.085;
-const FACET_HEIGHT_M = 0.05;
-
-struct Moved {
-    position: vec3<f32>,
-    normal: vec3<f32>,
-    // How strongly the panel folds across each axis, and last how battered it is, all from 0 to 1.
-    strain: vec4<f32>,
-    wear: f32,
-}
+const FACET_HEIGHT_M = 0.055;
 
 // The layout is that of `atlas/upload.rs`.
 fn node(slot: i32, at: vec3<i32>) -> vec4<f32> {
@@ -95,38 +78,32 @@ fn dented(vertex: Vertex, slot: i32) -> Moved {
     return Moved(vertex.position + lattice.value.xyz + folded, normal, strain, lattice.value.w);
 }
 
-fn battered(vertex: Vertex) -> Moved {
-    let strain = vec4(0.22, 0.0, 0.22, 0.8);
-    return Moved(vertex.position + vertex.swell * fold_height(vertex.position, strain), vertex.normal, strain, 0.15);
+// A part whose dents are not known is crushed in patches, which its seed places.
+fn battered(vertex: Vertex, seed: u32) -> Moved {
+    let crushed = smoothstep(-0.1, 0.45, facets(vertex.position * 0.9 + f32(seed)));
+    let strain = vec4(0.4, 0.0, 0.4, 1.0) * crushed;
+    return Moved(vertex.position + vertex.swell * fold_height(vertex.position, strain), vertex.normal, strain, 0.2 * crushed);
 }
 
-// Pulls a tyre in where the ground presses it, and lets its walls bulge.
-fn moulded(vertex: Vertex, row: i32) -> Moved {
-    let outward = vec3(0.0, normalize(vertex.position.yz));
-    let spoke = (i32(round(atan2(outward.z, outward.y) / radians(360.0) * f32(SPOKES))) + SPOKES) % SPOKES;
-    let shoulders = textureLoad(tyres, vec2(spoke, row), 0).xy * 0.255;
-    let pressed_m = mix(shoulders.x, shoulders.y, saturate(0.5 + 0.625 * vertex.chart.y));
-    let height = vertex.chart.z;
-    let bulge = vec3(vertex.chart.y * min(pressed_m, 0.04) * 4.0 * height * (1.0 - height), 0.0, 0.0);
-    return Moved(vertex.position - outward * pressed_m * height + bulge, vertex.normal, vec4(0.0), 0.0);
-}
-
-// The tags' layouts are those of `car/material.rs`.
-fn moved(vertex: Vertex, tag: u32) -> Moved {
-    let row = i32(tag & 0xffu) - 1;
+fn moved(vertex: Vertex, tag: u32, condition: Condition) -> Moved {
+    var now = Moved(vertex.position, vertex.normal, vec4(0.0), 0.0);
 #ifdef WHEEL
-    if row >= 0 && vertex.coat.w == TYRE_PATTERN {
-        return moulded(vertex, row);
+    if row_of(tag) >= 0 && u32(vertex.coat.w) == TYRE {
+        now = moulded(vertex, row_of(tag));
     }
 #else
-    if row >= 0 {
-        return dented(vertex, row);
-    }
-#endif
 #ifdef BODY
-    if (tag & DEBRIS_FLAG) != 0u {
-        return battered(vertex);
+    if (tag & BATTERED_FLAG) != 0u {
+        now = battered(vertex, tag >> 24u);
     }
 #endif
-    return Moved(vertex.position, vertex.normal, vec4(0.0), 0.0);
+    if condition.slot >= 0 {
+        now = dented(vertex, condition.slot);
+    }
+    if condition.ripples > 0 {
+        let rigid = vertex.anchor.w > 0.5;
+        now = rippled(now, row_of(tag), condition.ripples, select(vertex.position, vertex.anchor.xyz, rigid), rigid);
+    }
+#endif
+    return now;
 }

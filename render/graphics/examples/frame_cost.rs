@@ -1,0 +1,180 @@
+//! Times the game's own work for each frame of a match of bots, with the drawing left out.
+//!
+//! A frame is one step, its view, and one update of the graphics and audio plugins with all of Bevy's own
+//! systems but the renderer.
+
+#[expect(dead_code, reason = "only its match of bots is used")]
+#[path = "pictures/scene.rs"]
+mod scene;
+
+use std::error::Error;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy::camera::RenderTarget;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::settings::WgpuSettings;
+use bevy::time::TimeUpdateStrategy;
+use bevy::window::ExitCondition;
+use bevy::winit::WinitPlugin;
+use clap::Parser;
+use crumple_audio::{AudioPlugin, Listener, Soundtrack};
+use crumple_graphics::{AtlasStats, Feed, GraphicsPlugin, MainCamera, Viewpoint};
+use crumple_sim::view::Mark;
+use crumple_sim::{MAX_MATCH_SEATS, TICKS_PER_SECOND};
+
+use scene::{Scene, Source};
+
+/// The share of a frame at 60 Hz that the work may take.
+const BUDGET: f64 = 0.25;
+/// Meshes and sounds are made in the first frames, which are not timed.
+const WARM_UP_TICKS: u32 = 120;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+#[derive(Parser)]
+#[command(about = "Times the game's own work for each frame of a match of bots, drawing aside")]
+struct Options {
+    /// The match's arena.
+    #[arg(long, default_value = crumple_assets::DEFAULT_ARENA)]
+    arena: String,
+    /// How many bots play. They take the stock vehicles in turn.
+    #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_MATCH_SEATS)))]
+    bots: u8,
+    /// How many seconds of the match are timed.
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=280))]
+    seconds: u32,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether 99 frames in 100 kept within the budget.
+fn run(options: &Options) -> Outcome<bool> {
+    let mut scene = Scene::open(&Source::Arena(options.arena.clone()), options.bots)?;
+    let (stage, mut earlier) = (Arc::new(scene.stage()), scene.frame());
+    let watched = earlier.seats[0].car;
+    let mut app = app_without_renderer()?;
+    app.insert_resource(Viewpoint::Chase(watched));
+    app.world_mut()
+        .resource_mut::<Feed>()
+        .set_stage(stage.clone());
+    app.world_mut().resource_mut::<Listener>().car = Some(watched);
+
+    let (mut simulation, mut presentation, mut whole) = (Vec::new(), Vec::new(), Vec::new());
+    for tick in 0..WARM_UP_TICKS + options.seconds * TICKS_PER_SECOND {
+        let start = Instant::now();
+        let (events, later) = (scene.step(), scene.frame());
+        let stepped = start.elapsed();
+        let mut feed = app.world_mut().resource_mut::<Feed>();
+        feed.show(
+            std::mem::replace(&mut earlier, later.clone()),
+            later.clone(),
+            0.5,
+        );
+        events.iter().for_each(|event| feed.happened(event));
+        let mut soundtrack = app.world_mut().resource_mut::<Soundtrack>();
+        soundtrack.follow(stage.clone(), later);
+        events
+            .iter()
+            .for_each(|event| soundtrack.happened(Mark::Predicted, event));
+        app.update();
+        let done = start.elapsed();
+        if tick >= WARM_UP_TICKS {
+            simulation.push(stepped);
+            presentation.push(done - stepped);
+            whole.push(done);
+        }
+    }
+
+    let atlas = app.world().resource::<AtlasStats>();
+    let uploads = atlas.uploaded_chunks as f64 / whole.len() as f64;
+    println!(
+        "{} cars in {}, {} frames, {uploads:.1} chunks uploaded a frame",
+        earlier.cars.len(),
+        options.arena,
+        whole.len()
+    );
+    println!(
+        "{:<14}{:>18}{:>18}{:>18}",
+        "", "mean", "99th percentile", "worst"
+    );
+    report("simulation", simulation);
+    report("presentation", presentation);
+    Ok(report("both", whole) <= BUDGET)
+}
+
+/// Prints a row, and returns its 99th percentile as a share of a frame.
+fn report(name: &str, mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    let mean = times.iter().sum::<Duration>() / times.len() as u32;
+    let figures = [mean, times[times.len() * 99 / 100], times[times.len() - 1]];
+    let share = |time: Duration| time.as_secs_f64() * f64::from(TICKS_PER_SECOND);
+    let cells = figures.map(|time| {
+        format!(
+            "{:>9.2} ms {:>4.0}%",
+            1e3 * time.as_secs_f64(),
+            100.0 * share(time)
+        )
+    });
+    println!("{name:<14}{}", cells.concat());
+    share(figures[1])
+}
+
+fn app_without_renderer() -> Outcome<App> {
+    let no_renderer = WgpuSettings {
+        backends: None,
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(RenderPlugin {
+            render_creation: no_renderer.into(),
+            ..default()
+        })
+        .set(LogPlugin {
+            level: Level::WARN,
+            ..default()
+        })
+        .disable::<WinitPlugin>()
+        .disable::<GilrsPlugin>()
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
+    let mut app = App::new();
+    app.add_plugins((plugins, GraphicsPlugin, AudioPlugin::default()))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(
+            Duration::from_secs(1) / TICKS_PER_SECOND,
+        ));
+    app.finish();
+    app.cleanup();
+    app.update();
+
+    // With a picture's size to go by, Bevy works out what is in view, as it does in the game.
+    let world = app.world_mut();
+    let canvas = world.add_asset(Image::new_target_texture(
+        1280,
+        720,
+        TextureFormat::Rgba8UnormSrgb,
+        None,
+    ));
+    let camera = world
+        .query_filtered::<Entity, With<MainCamera>>()
+        .single(world)?;
+    world.entity_mut(camera).insert(RenderTarget::from(canvas));
+    Ok(app)
+}

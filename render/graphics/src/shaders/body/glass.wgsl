@@ -1,0 +1,93 @@
+// A pane: whole, cracked round its hit, or gone but for teeth in the frame.
+#define_import_path crumple::glass
+
+#import crumple::{
+    light::{Surface, inside, shade, through_haze},
+    model::{Spot, model},
+    noise::{facets, scatter},
+}
+
+const CRACKED = 1u;
+const BROKEN = 2u;
+const HIT_STEP_M = 0.025;
+
+fn jitter(ray: f32, ring: f32, seed: f32) -> f32 {
+    return 2.0 * scatter(vec3((ray + 2.0 * model.radial_cracks) % model.radial_cracks, ring, seed)) - 1.0;
+}
+
+fn ray_direction(ray: f32, seed: f32) -> vec2<f32> {
+    let angle = (ray + model.angle_jitter * jitter(ray, 0.0, seed)) / model.radial_cracks * radians(360.0);
+    return vec2(cos(angle), sin(angle));
+}
+
+// Where a ring meets a radial crack. Rings lie further apart away from the hit.
+fn crossing(ray: f32, ring: f32, seed: f32) -> vec2<f32> {
+    let out = (ring + model.vertex_jitter * jitter(ray, ring, seed)) / model.rings;
+    return ray_direction(ray, seed) * model.shattered_radius_m * pow(out, 1.5);
+}
+
+fn segment_distance(point: vec2<f32>, start: vec2<f32>, end: vec2<f32>) -> f32 {
+    let along = end - start;
+    return distance(point, start + along * saturate(dot(point - start, along) / dot(along, along)));
+}
+
+// From a point, measured from the hit, to the nearest crack.
+fn crack_distance(point: vec2<f32>, seed: f32) -> f32 {
+    let nearest_ray = round(atan2(point.y, point.x) / radians(360.0) * model.radial_cracks);
+    var nearest = 1e3;
+    for (var ray = nearest_ray - 1.0; ray <= nearest_ray; ray += 1.0) {
+        nearest = min(nearest, segment_distance(point, vec2(0.0), 5.0 * ray_direction(ray, seed)));
+        for (var ring = 1.0; ring <= model.rings; ring += 1.0) {
+            nearest = min(nearest, segment_distance(point, crossing(ray, ring, seed), crossing(ray + 1.0, ring, seed)));
+        }
+    }
+    return nearest;
+}
+
+// How far from the frame the glass that is left reaches.
+fn tooth_length(point: vec2<f32>, seed: f32) -> f32 {
+    let along = (point.x + 1.7 * point.y) * 7.0;
+    let size = scatter(vec3(floor(along), 0.0, seed));
+    return 0.008 + 0.17 * size * size * (0.5 - abs(fract(along) - 0.5));
+}
+
+// Dirt gathers toward the frame, and never hides the road from the driver.
+fn film(spot: Spot) -> vec4<f32> {
+    let amount = dot(spot.dirt.xyz, vec3(1.0));
+    if amount <= 0.0 {
+        return vec4(0.0);
+    }
+    let edge = 1.0 - smoothstep(0.0, 0.2, spot.chart.z + 0.05 * facets(spot.rest * 6.0));
+    let colour = (model.dust * spot.dirt.x + model.mud * spot.dirt.y + model.snow * spot.dirt.z) / amount;
+    return vec4(colour, min(amount, 1.0) * (0.5 * edge + select(0.03, 0.12, spot.outside)));
+}
+
+// A pane is charted in its plane, then by distance from the frame. The result's colour is premultiplied.
+fn glazed(spot: Spot, position: vec3<f32>, normal: vec3<f32>, sun: f32) -> vec4<f32> {
+    let phase = (spot.tag >> 8u) & 3u;
+    let seed = f32(spot.tag >> 24u);
+    let per_pixel = spot.per_pixel.x + spot.per_pixel.y;
+    var marks = film(spot);
+    var frost = 0.0;
+    var present = 1.0;
+    if phase == CRACKED {
+        let hit = (vec2(f32((spot.tag >> 10u) & 127u), f32((spot.tag >> 17u) & 127u)) - 64.0) * HIT_STEP_M;
+        let point = spot.chart.xy - hit;
+        // From the driver's seat a crack that would read across the arena is a bar across the road.
+        let width_m = model.crack_width_m * select(0.25, 0.5, spot.outside);
+        let crack = inside(crack_distance(point, seed) - width_m, 0.7 * per_pixel);
+        frost = saturate(0.8 * crack + 0.04 + 0.7 * exp(-length(point) / model.frost_m));
+    } else if phase == BROKEN {
+        frost = 0.4;
+        present = inside(spot.chart.z - tooth_length(spot.chart.xy, seed), per_pixel);
+    }
+    marks = vec4(mix(marks.rgb * marks.a, model.crack_colour, frost), mix(marks.a, 1.0, frost));
+    // Light comes through marks, so from inside they are as bright as from outside.
+    let lit_side = select(-normal, normal, spot.outside);
+    var light = shade(Surface(marks.rgb, lit_side, 0.0, 0.0, 1.0, vec3(0.0)), position, select(0.6, sun, spot.outside));
+    if spot.outside {
+        light += shade(Surface(vec3(0.05, 0.085, 0.11), normal, 1.0, 1.0, 1.0, vec3(0.0)), position, sun) * (1.0 - marks.a)
+            + shade(Surface(vec3(0.0), normal, 1.0, 0.0, 1.0, vec3(0.0)), position, sun) * (1.0 - marks.a);
+    }
+    return vec4(through_haze(light, position), mix(select(0.08, 0.55, spot.outside), 1.0, marks.a)) * present;
+}
