@@ -27,51 +27,53 @@ pub(super) fn image() -> Image {
     );
     let (stones, tracks) = (stones(&mut random), tracks(&mut random));
     let speckle = octaves(&mut random, &[(110, 0.55), (256, 0.6)]);
-    let mut level: Vec<Vec4> = (0..SIDE * SIDE)
-        .map(|at| vec4(clouds[at], stones[at], speckle[at], tracks[at]))
-        .collect();
-
-    let size = Extent3d {
-        width: SIDE as u32,
-        height: SIDE as u32,
-        depth_or_array_layers: 1,
+    let texel = |at: usize| {
+        [clouds[at], stones[at], speckle[at], tracks[at]].map(|value| (value * 255.0 + 0.5) as u8)
     };
-    let mut image = Image::new_uninit(
-        size,
-        TextureDimension::D2,
+    let bytes = (0..SIDE * SIDE).flat_map(texel).collect();
+    mipmapped(
+        bytes,
+        SIDE,
         TextureFormat::Rgba8Unorm,
-        RenderAssetUsages::RENDER_WORLD,
-    );
-    let mut bytes = Vec::new();
-    for halvings in 0..=SIDE.ilog2() {
-        bytes.extend(
-            level
-                .iter()
-                .flat_map(|texel| texel.to_array().map(|value| (value * 255.0).round() as u8)),
-        );
-        level = halved(&level, SIDE >> halvings);
-    }
-    image.data = Some(bytes);
-    image.texture_descriptor.mip_level_count = SIDE.ilog2() + 1;
-    let mut sampler = ImageSamplerDescriptor::linear();
-    // No anisotropic filtering: Mesa's software driver takes minutes over one picture with it.
-    sampler.set_address_mode(ImageAddressMode::Repeat);
-    image.sampler = ImageSampler::Descriptor(sampler);
-    image
+        ImageAddressMode::Repeat,
+    )
 }
 
-fn halved(level: &[Vec4], side: usize) -> Vec<Vec4> {
-    let half = side / 2;
-    let mean = |first: usize| {
-        [0, 1, side, side + 1]
-            .map(|step| level[first + step])
-            .into_iter()
-            .sum::<Vec4>()
-            / 4.0
+/// A square texture of one byte a channel, with all of its smaller copies.
+pub(super) fn mipmapped(
+    mut bytes: Vec<u8>,
+    side: usize,
+    format: TextureFormat,
+    rim: ImageAddressMode,
+) -> Image {
+    let (channels, mut start) = (bytes.len() / (side * side), 0);
+    for halvings in 0..side.ilog2() {
+        let (pitch, end) = ((side >> halvings) * channels, bytes.len());
+        for row in (start..end).step_by(2 * pitch) {
+            for texel in (row..row + pitch).step_by(2 * channels) {
+                for first in texel..texel + channels {
+                    let pair = |at: usize| u16::from(bytes[at]) + u16::from(bytes[at + channels]);
+                    let mean = (pair(first) + pair(first + pitch) + 2) / 4;
+                    bytes.push(mean as u8);
+                }
+            }
+        }
+        start = end;
+    }
+    let size = Extent3d {
+        width: side as u32,
+        height: side as u32,
+        depth_or_array_layers: 1,
     };
-    (0..half * half)
-        .map(|at| mean(at / half * 2 * side + at % half * 2))
-        .collect()
+    let usage = RenderAssetUsages::RENDER_WORLD;
+    let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
+    image.data = Some(bytes);
+    image.texture_descriptor.mip_level_count = side.ilog2() + 1;
+    let mut sampler = ImageSamplerDescriptor::linear();
+    // No anisotropic filtering: Mesa's software driver takes minutes over one picture with it.
+    sampler.set_address_mode(rim);
+    image.sampler = ImageSampler::Descriptor(sampler);
+    image
 }
 
 /// Smooth noise about one half: a sum of random grids, each given by its cells a side and its strength.

@@ -64,7 +64,6 @@ impl Ground {
                 along(first).lerp(along(first + width), past.y)
             }
             TerrainView::Plane { gradient, .. } => -gradient * at.y,
-            _ => 0.0,
         }
     }
 

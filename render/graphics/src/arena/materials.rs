@@ -27,6 +27,18 @@ pub(super) enum Pattern {
     Chequer,
     Awning,
     Glow,
+    Paint,
+    Siding,
+    Tiles,
+    Stone,
+    Corrugated,
+    Glass,
+    Foliage,
+    Blade,
+    Cloth,
+    Crowd,
+    Rotor,
+    Cloud,
 }
 
 impl Pattern {
@@ -42,7 +54,6 @@ impl Pattern {
 #[derive(Resource)]
 pub(crate) struct Materials {
     pub grain: Handle<Image>,
-    pub(super) terrain: Handle<TerrainMaterial>,
     pub(super) scenery: Handle<SceneryMaterial>,
 }
 
@@ -50,10 +61,6 @@ impl FromWorld for Materials {
     fn from_world(world: &mut World) -> Self {
         let grain = world.add_asset(grain::image());
         Self {
-            terrain: world.add_asset(TerrainMaterial {
-                grain: grain.clone(),
-                recipes: surfaces::recipes(),
-            }),
             scenery: world.add_asset(SceneryMaterial {
                 grain: grain.clone(),
             }),
@@ -63,6 +70,22 @@ impl FromWorld for Materials {
 }
 
 impl Materials {
+    /// `fields` is the share of the grass beyond a terrain of this half size that is farmed.
+    pub(super) fn terrain(
+        &self,
+        stains: Handle<Image>,
+        stains_width_m: f32,
+        half_m: Vec2,
+        fields: f32,
+    ) -> TerrainMaterial {
+        TerrainMaterial {
+            grain: self.grain.clone(),
+            recipes: surfaces::recipes(),
+            stains,
+            plan: vec4(half_m.x, half_m.y, stains_width_m, fields),
+        }
+    }
+
     pub(super) fn sky(&self, cloud_cover: f32) -> SkyMaterial {
         SkyMaterial {
             grain: self.grain.clone(),
@@ -113,6 +136,11 @@ pub(super) struct TerrainMaterial {
     grain: Handle<Image>,
     #[uniform(2)]
     recipes: [Recipe; KINDS],
+    #[texture(3)]
+    #[sampler(4)]
+    stains: Handle<Image>,
+    #[uniform(5)]
+    plan: Vec4,
 }
 
 impl Material for TerrainMaterial {

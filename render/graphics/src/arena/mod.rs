@@ -1,29 +1,38 @@
-//! The arena: its air, ground, solids, props and decor.
+//! The arena: its air, ground, solids, markings and decor.
 
 mod decor;
+mod gate;
 mod grain;
 mod ground;
+mod markings;
 mod materials;
 mod solids;
+mod stains;
 mod surfaces;
 mod terrain;
+mod undergrowth;
 
 use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use crumple_assets::look::ArenaLook;
 use crumple_sim::ContentHash;
 use crumple_sim::view::ArenaView;
 
+use crate::mesh::Assembly;
 use crate::palette::linear;
 use crate::{Feed, Quality, Step};
 pub(crate) use ground::{Ground, Nearby};
 pub(crate) use materials::Materials;
 use materials::{SceneryMaterial, SkyMaterial, TerrainMaterial};
-pub(crate) use surfaces::Spray;
+use stains::Stains;
+use terrain::Land;
 
 /// White in full sun comes out just short of the brightest that the screen can show.
 const SUN_STRENGTH: f32 = 1.3;
+/// A quality preset that draws no more than this share of the scenery has no tufts of grass.
+const UNDERGROWTH_SHARE: f32 = 0.5;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -34,21 +43,15 @@ pub(crate) fn plugin(app: &mut App) {
     .init_resource::<Materials>()
     .init_resource::<Ground>()
     .init_resource::<Look>()
-    .init_resource::<Built>()
     .add_systems(PreStartup, spawn_sun)
+    .add_systems(Startup, gate::spawn)
+    .add_systems(PostUpdate, gate::place.in_set(Step::Draw))
     .add_systems(PostUpdate, build_arena.in_set(Step::Build));
 }
 
 /// The look of the stage's arena.
 #[derive(Resource, Default, Deref)]
 pub(crate) struct Look(ArenaLook);
-
-/// What has been built of the stage's arena.
-#[derive(Resource, Default)]
-struct Built {
-    source: Option<(ContentHash, Quality)>,
-    entities: Vec<Entity>,
-}
 
 fn spawn_sun(mut commands: Commands) {
     commands.spawn(DirectionalLight {
@@ -58,54 +61,82 @@ fn spawn_sun(mut commands: Commands) {
     });
 }
 
+/// Marks what goes when the arena does.
+#[derive(Component)]
+struct Fixture;
+
+/// Stands scenery in the world.
+#[derive(SystemParam)]
+struct Builder<'w, 's> {
+    commands: Commands<'w, 's>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: Res<'w, Materials>,
+}
+
+impl Builder<'_, '_> {
+    fn mesh(&mut self, assembly: Assembly) -> Handle<Mesh> {
+        let mesh = assembly.finish().map(|mesh| self.meshes.add(mesh));
+        mesh.unwrap_or_default()
+    }
+
+    fn spawn(&mut self, mesh: &Handle<Mesh>, place: Transform) -> EntityCommands<'_> {
+        let material = MeshMaterial3d(self.materials.scenery.clone());
+        self.commands
+            .spawn((Fixture, Mesh3d(mesh.clone()), material, place))
+    }
+}
+
 fn build_arena(
-    mut commands: Commands,
-    (feed, quality, materials): (Res<Feed>, Res<Quality>, Res<Materials>),
-    mut built: ResMut<Built>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    mut builder: Builder,
+    (feed, quality): (Res<Feed>, Res<Quality>),
+    mut built: Local<Option<(ContentHash, Quality)>>,
+    fixtures: Query<Entity, With<Fixture>>,
+    mut images: ResMut<Assets<Image>>,
     mut skies: ResMut<Assets<SkyMaterial>>,
+    mut terrains: ResMut<Assets<TerrainMaterial>>,
 ) {
     let Some(arena) = feed.stage().map(|stage| &stage.arena) else {
         return;
     };
-    if built.source == Some((arena.hash, *quality)) {
+    let wanted = (arena.hash, *quality);
+    if built.replace(wanted) == Some(wanted) {
         return;
     }
-    built
-        .entities
-        .drain(..)
-        .for_each(|entity| commands.entity(entity).despawn());
+    for fixture in fixtures {
+        builder.commands.entity(fixture).despawn();
+    }
     let (look, ground) = (look_of(arena), Ground::new(arena));
-    let land = terrain::Land::new(arena, &ground, look.hills);
+    let land = Land::new(arena, &ground, look.hills);
+    let mut stains = Stains::new(ground.reach_m());
 
-    let dome = Mesh3d(meshes.add(Sphere::new(1.0).mesh().uv(16, 8)));
-    let sky = MeshMaterial3d(skies.add(materials.sky(look.clouds)));
+    let solids = builder.mesh(solids::build(arena, &look, &ground));
+    builder.spawn(&solids, default());
+    for solid in &arena.solids {
+        stains.shade_solid(solid);
+    }
+    let paint = builder.mesh(markings::build(arena, &look, &land, &mut stains));
+    builder.spawn(&paint, default()).insert(NotShadowCaster);
+    let share = quality.scenery_share();
+    decor::build(&mut builder, &look, &land, &mut stains, share);
+    if share > UNDERGROWTH_SHARE {
+        undergrowth::plant(&mut builder, &land);
+    }
+
+    let Builder {
+        commands,
+        meshes,
+        materials,
+    } = &mut builder;
+    let (width_m, half_m) = (stains.width_m(), land.half_m.unwrap_or_default());
+    let terrain = materials.terrain(images.add(stains.image()), width_m, half_m, look.fields);
     let terrain = (
         Mesh3d(meshes.add(land.mesh())),
-        MeshMaterial3d(materials.terrain.clone()),
+        MeshMaterial3d(terrains.add(terrain)),
     );
-    let mut entities = vec![
-        commands
-            .spawn((dome, sky, NoFrustumCulling, NotShadowCaster))
-            .id(),
-        commands.spawn((terrain, NotShadowCaster)).id(),
-    ];
-    let scenery = decor::build(&look, &land, quality.scenery_share())
-        .chain([solids::build(arena, &look, &ground)]);
-    for mesh in scenery.filter_map(|assembly| assembly.finish()) {
-        entities.push(
-            commands
-                .spawn((
-                    Mesh3d(meshes.add(mesh)),
-                    MeshMaterial3d(materials.scenery.clone()),
-                ))
-                .id(),
-        );
-    }
-    *built = Built {
-        source: Some((arena.hash, *quality)),
-        entities,
-    };
+    commands.spawn((Fixture, terrain, NotShadowCaster));
+    let dome = Mesh3d(meshes.add(Sphere::new(1.0).mesh().uv(16, 8)));
+    let sky = MeshMaterial3d(skies.add(materials.sky(look.clouds)));
+    commands.spawn((Fixture, dome, sky, NoFrustumCulling, NotShadowCaster));
     commands.insert_resource(ground);
     commands.insert_resource(Look(look.clone()));
     commands.run_system_cached_with(set_air, look);

@@ -1,11 +1,10 @@
-//! The things that cars meet: walls, kerbs, ramps, poles, bays and crates.
+//! The things that cars meet: walls, kerbs, ramps and poles.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use crumple_assets::look::ArenaLook;
-use crumple_sim::Service;
-use crumple_sim::view::{ArenaView, BayView, SolidView};
+use crumple_assets::look::{ArenaLook, WallStyle};
+use crumple_sim::view::{ArenaView, SolidView};
 
 use super::Ground;
 use super::materials::Pattern;
@@ -13,12 +12,14 @@ use crate::mesh::{Assembly, Point, Triangle, area_normal, shapes};
 use crate::motion::transform;
 use crate::palette::{linear, rgb};
 
-const CEMENT: u32 = 0xb2aea6;
+const CEMENT: u32 = 0xc9c3b6;
 const WARNING_YELLOW: u32 = 0xf2b90f;
 /// A box that stands less than this above the ground is a kerb.
 const KERB_HEIGHT_M: f32 = 0.45;
-/// Markings float this far above the ground.
-const MARKING_LIFT_M: f32 = 0.025;
+/// A box whose top is less level than this, as a cosine, is a ramp.
+pub(super) const LEVEL: f32 = 0.9995;
+/// Neighbouring walls overlap, so they are drawn this much unlike in height, or their tops would flicker.
+const STAGGER_M: f32 = 0.012;
 
 pub(super) fn build(arena: &ArenaView, look: &ArenaLook, ground: &Ground) -> Assembly {
     let mut assembly = Assembly::default();
@@ -26,26 +27,36 @@ pub(super) fn build(arena: &ArenaView, look: &ArenaLook, ground: &Ground) -> Ass
         if solid.round {
             pole(&mut assembly, solid, ground);
         } else {
-            slab(&mut assembly, solid, linear(look.colour(index / 2)), ground);
+            slab(&mut assembly, solid, index, look, ground);
         }
-    }
-    for bay in &arena.bays {
-        mark_bay(&mut assembly, bay, ground);
     }
     assembly
 }
 
 /// A box is a ramp if it is tilted, a kerb if it is low, and otherwise a wall.
-fn slab(assembly: &mut Assembly, solid: &SolidView, paint: LinearRgba, ground: &Ground) {
-    let (place, size) = (transform(solid.pose), Vec3::from(solid.size));
+fn slab(
+    assembly: &mut Assembly,
+    solid: &SolidView,
+    index: usize,
+    look: &ArenaLook,
+    ground: &Ground,
+) {
+    let (mut place, size) = (transform(solid.pose), Vec3::from(solid.size));
+    let paint = linear(look.colour(index / 2));
+    place.translation.y += STAGGER_M * ((index % 2) as f32 - 1.0);
     let height_m = place.translation.y + size.y / 2.0 - ground.height(place.translation.xz());
-    let [top, sides] = if place.up().y < 0.9995 {
+    let [top, sides] = if place.up().y < LEVEL {
         [
             Pattern::Plate.coat(rgb(0x6f747c)),
             Pattern::Hazard.coat(rgb(WARNING_YELLOW)),
         ]
     } else if height_m < KERB_HEIGHT_M {
         [Pattern::Awning.coat(paint); 2]
+    } else if look.walls == WallStyle::Stone {
+        let coping = shapes::bevelled(vec3(size.x + 0.14, 0.24, size.z + 0.14), 0.06);
+        let on_top = place * Transform::from_xyz(0.0, size.y / 2.0 - 0.08, 0.0);
+        assembly.add(&coping, on_top, Pattern::Concrete.coat(rgb(0xd2c8b4)));
+        [Pattern::Stone.coat(rgb(0xbfb299)); 2]
     } else {
         [
             Pattern::Concrete.coat(rgb(CEMENT)),
@@ -110,47 +121,4 @@ fn pole(assembly: &mut Assembly, solid: &SolidView, ground: &Ground) {
         Pattern::Concrete,
         0x9aa0a8,
     );
-}
-
-/// A chequered ring on the ground, round a cross for repairs or waves for a wash.
-fn mark_bay(assembly: &mut Assembly, bay: &BayView, ground: &Ground) {
-    let repair = bay.service == Service::Repair;
-    let colour = rgb(if repair { 0x22b85a } else { 0x1f9fe8 });
-    // A stroke takes a share of its length and a side, -1 or 1, to a place in radii from the centre.
-    let mut paint = |pattern: Pattern, stroke: &dyn Fn(f32, f32) -> Vec2| {
-        let strip = shapes::sheet(49, 2, |step, side| {
-            let at = Vec3::from(bay.centre).xz()
-                + stroke(step as f32 / 48.0, side as f32 * 2.0 - 1.0)
-                    * vec2(1.0, -1.0)
-                    * bay.radius_m;
-            Point {
-                chart: at.extend(0.0),
-                ..Point::new(
-                    vec3(at.x, ground.height(at) + MARKING_LIFT_M, at.y),
-                    Vec3::Y,
-                )
-            }
-        });
-        assembly.add(&strip, Transform::IDENTITY, pattern.coat(colour));
-    };
-    paint(Pattern::Chequer, &|along, side| {
-        Vec2::from_angle(along * TAU) * (0.92 - 0.08 * side)
-    });
-    if repair {
-        paint(Pattern::Plain, &|along, side| {
-            vec2(along - 0.5, 0.15 * side)
-        });
-        paint(Pattern::Plain, &|along, side| {
-            vec2(along - 0.5, 0.15 * side).perp()
-        });
-    } else {
-        for row in [-0.3, 0.0, 0.3] {
-            paint(Pattern::Plain, &|along, side| {
-                vec2(
-                    along - 0.5,
-                    row + 0.06 * side + 0.06 * (2.0 * TAU * along).sin(),
-                )
-            });
-        }
-    }
 }

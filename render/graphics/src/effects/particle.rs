@@ -4,77 +4,78 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-/// A spark is drawn as the line that it travels in this time.
-const STREAK_S: f32 = 0.022;
+use super::sheet::{CORNERS, Quad, Shape};
+
+/// A spark or a drop is drawn out by the line that it travels in this time.
+const STREAK_S: f32 = 0.018;
 const WIND_MPS: Vec3 = vec3(0.5, 0.0, -0.35);
 
-/// The shapes of `particle.wgsl`, in its order.
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Puff,
-    Flame,
-    Streak,
-    Chip,
-}
-
 /// How particles of one kind behave.
-pub(super) struct Kind {
-    shape: Shape,
-    life_s: f32,
+pub(crate) struct Kind {
+    pub shape: Shape,
+    pub life_s: f32,
     /// Its radius when it is thrown, and when it is gone.
-    radius_m: [f32; 2],
+    pub radius_m: [f32; 2],
     /// The rate at which it loses the speed it was thrown with, and the speed at which it then rises.
-    drag_per_s: f32,
-    rise_mps: f32,
-    opacity: f32,
+    pub drag_per_s: f32,
+    pub rise_mps: f32,
+    pub opacity: f32,
     /// The random speed that is added when it is thrown.
     pub scatter_mps: f32,
 }
 
-pub(super) const DUST: Kind = Kind {
+pub(crate) const DUST: Kind = Kind {
     shape: Shape::Puff,
     life_s: 1.5,
-    radius_m: [0.2, 1.1],
+    radius_m: [0.25, 1.25],
     drag_per_s: 2.5,
-    rise_mps: 0.45,
-    opacity: 0.4,
+    rise_mps: 0.5,
+    opacity: 0.5,
     scatter_mps: 1.2,
 };
-pub(super) const SMOKE: Kind = Kind {
+pub(crate) const SMOKE: Kind = Kind {
     shape: Shape::Puff,
-    life_s: 2.4,
-    radius_m: [0.16, 1.0],
+    life_s: 2.8,
+    radius_m: [0.18, 1.25],
     drag_per_s: 2.0,
-    rise_mps: 1.7,
-    opacity: 0.65,
+    rise_mps: 2.1,
+    opacity: 0.8,
     scatter_mps: 0.6,
 };
-pub(super) const FLAME: Kind = Kind {
+pub(crate) const FLAME: Kind = Kind {
     shape: Shape::Flame,
-    life_s: 0.55,
-    radius_m: [0.34, 0.14],
+    life_s: 0.6,
+    radius_m: [0.55, 0.25],
     drag_per_s: 4.0,
-    rise_mps: 2.8,
+    rise_mps: 3.0,
     opacity: 1.0,
-    scatter_mps: 1.0,
+    scatter_mps: 1.1,
 };
-pub(super) const SPARK: Kind = Kind {
+pub(crate) const SPARK: Kind = Kind {
     shape: Shape::Streak,
-    life_s: 0.55,
-    radius_m: [0.018, 0.008],
+    life_s: 0.6,
+    radius_m: [0.022, 0.01],
     drag_per_s: 1.2,
     rise_mps: -8.0,
     opacity: 1.0,
     scatter_mps: 5.5,
 };
-pub(super) const CHIP: Kind = Kind {
+pub(crate) const CHIP: Kind = Kind {
     shape: Shape::Chip,
-    life_s: 1.1,
-    radius_m: [0.04, 0.03],
+    life_s: 1.0,
+    radius_m: [0.05, 0.035],
     drag_per_s: 0.7,
     rise_mps: -14.0,
     opacity: 1.0,
     scatter_mps: 2.4,
+};
+pub(crate) const DROP: Kind = Kind {
+    shape: Shape::Drop,
+    life_s: 0.75,
+    radius_m: [0.05, 0.03],
+    opacity: 0.85,
+    scatter_mps: 1.8,
+    ..CHIP
 };
 
 pub(super) struct Particle {
@@ -87,18 +88,6 @@ pub(super) struct Particle {
     pub colour: LinearRgba,
     /// From 0 to 1: varies its life, size and turn.
     pub seed: f32,
-}
-
-/// A particle as it is drawn now.
-#[derive(Default)]
-pub(super) struct Sprite {
-    pub centre: Vec3,
-    pub right: Vec3,
-    pub up: Vec3,
-    pub colour: Vec4,
-    /// Its shape, and its seed.
-    pub texture: Vec2,
-    pub distance_m: f32,
 }
 
 impl Particle {
@@ -119,39 +108,37 @@ impl Particle {
         at.with_y(at.y.max(self.floor_m))
     }
 
-    pub(super) fn sprite(&self, now_s: f64, camera: &Transform) -> Option<Sprite> {
+    /// How it is drawn now, if it can be seen.
+    pub(super) fn quad(&self, now_s: f64, camera: &Transform) -> Option<Quad> {
         let (kind, age_s) = (self.kind, (now_s - self.born_s) as f32);
-        let (spent, centre) = (age_s / self.life_s(), self.position(age_s));
+        let spent = Some(age_s / self.life_s()).filter(|spent| (0.0..1.0).contains(spent))?;
+        let centre = self.position(age_s);
         let radius_m =
             kind.radius_m[0].lerp(kind.radius_m[1], spent.sqrt()) * (0.6 + 0.7 * self.seed);
-        let distance_m = camera.forward().dot(centre - camera.translation);
         // What is about to fill the screen fades, so that dust never blinds the player.
-        let opacity = kind.opacity
-            * (distance_m / radius_m / 4.0 - 0.75).min(1.0)
-            * (1.0 - spent * spent).powi(2);
-        let turn_rad = if kind.shape == Shape::Chip {
-            TAU * (self.seed + 2.0 * age_s)
-        } else {
-            0.0
-        };
+        let radii_away = camera.forward().dot(centre - camera.translation) / radius_m;
+        let opacity =
+            kind.opacity * (radii_away / 5.0 - 0.6).min(1.0) * (1.0 - spent * spent).powi(2);
         let right = match kind.shape {
-            Shape::Streak => {
-                (self.position(age_s + STREAK_S) - centre).reject_from_normalized(*camera.forward())
+            Shape::Streak | Shape::Drop => {
+                let travel = self.position(age_s + STREAK_S) - centre;
+                let seen = travel.reject_from_normalized(*camera.forward());
+                seen + seen.normalize_or_zero() * radius_m
             }
-            _ => camera.rotation * Vec2::from_angle(turn_rad).extend(0.0) * radius_m,
+            Shape::Chip => {
+                let turn = Vec2::from_angle(TAU * (self.seed + 2.0 * age_s));
+                camera.rotation * turn.extend(0.0) * radius_m
+            }
+            _ => camera.right() * radius_m,
         };
         let up = camera.back().cross(right).normalize_or_zero() * radius_m;
-        let (colour, texture) = (
-            self.colour.with_alpha(opacity).to_vec4(),
-            vec2(f32::from(kind.shape as u8), self.seed + 0.03 * age_s),
-        );
-        ((0.0..1.0).contains(&spent) && opacity > 0.0).then_some(Sprite {
-            centre,
-            right,
-            up,
-            colour,
-            texture,
-            distance_m,
+        (opacity > 0.0).then(|| Quad {
+            corners: CORNERS.map(|at| centre + right * at.x + up * at.y),
+            colours: [self.colour.with_alpha(opacity); 2],
+            shape: kind.shape,
+            seed: self.seed,
+            spent,
+            floor_m: self.floor_m,
         })
     }
 }

@@ -1,4 +1,4 @@
-// The sky: a gradient, the sun, clouds, and a range of far hills.
+// The sky: a gradient, the sun, wisps of high cloud, and far hills. The heaped clouds are scenery.
 #import bevy_pbr::mesh_view_bindings::{globals, view}
 #import crumple::light::{expose, sky_colour, sun_colour, sun_direction}
 
@@ -26,14 +26,12 @@ fn billow(at: vec2<f32>) -> f32 {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let direction = normalize(in.direction);
     let toward_sun = saturate(dot(direction, sun_direction()));
-    var colour = sky_colour(direction) + sun_colour() * (0.2 * pow(toward_sun, 24.0) + 3.0 * pow(toward_sun, 2500.0));
+    let glare = 0.1 * pow(toward_sun, 6.0) + 0.4 * pow(toward_sun, 120.0) + 4.0 * smoothstep(0.9992, 0.9996, toward_sun);
+    var colour = sky_colour(direction) + sun_colour() * glare;
 
-    let overhead = direction.xz / (abs(direction.y) + 0.22) * 0.16 + globals.time * vec2(0.0008, 0.0003);
-    let density = billow(overhead) - mix(0.8, 0.3, cover.x);
-    // A cloud is bright on the edge that is nearer to the zenith, and grey underneath.
-    let lit = saturate(0.75 + 5.0 * (billow(overhead + 0.012 * direction.xz) - billow(overhead)) - 1.2 * density);
-    let cloud = mix(0.62 * sky_colour(vec3(0.0, 0.06, 0.0)) + 0.2, vec3(1.05, 1.03, 1.0), lit);
-    colour = mix(colour, cloud, smoothstep(0.0, 0.07, density) * smoothstep(0.015, 0.16, direction.y));
+    let overhead = direction.xz / (abs(direction.y) + 0.18) * vec2(0.05, 0.19) + globals.time * vec2(0.0004, 0.0002);
+    let wisp = smoothstep(0.5, 0.85, billow(overhead)) * smoothstep(0.03, 0.25, direction.y);
+    colour = mix(colour, vec3(0.95), wisp * min(1.2 * cover.x, 0.6));
 
     let bearing = normalize(direction.xz + 1e-6);
     for (var range = 0.0; range < 2.0; range += 1.0) {
