@@ -122,7 +122,7 @@ fn fetch_news(
                 match mark {
                     Mark::Predicted => feed.happened(&event),
                     Mark::Final => _ = announcements.write(Announcement::Event(event)),
-                    Mark::Retracted => {}
+                    Mark::Retracted => feed.retracted(&event),
                 }
             }
         }

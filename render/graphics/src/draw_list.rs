@@ -28,6 +28,9 @@ pub(crate) enum Member {
     Part(u8),
     Pane(u8),
     Wheel(u8),
+    /// What a prop leaves in the ground.
+    Roots,
+    Crown,
     Driver,
     SteeringWheel,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use crumple_sim::TICKS_PER_SECOND;
-use crumple_sim::view::{CarView, Event, Frame, LooseView, Stage};
+use crumple_sim::view::{CarView, Event, Frame, LooseView, PropView, Stage};
 
 use crate::Step;
 use crate::motion::{Easing, Mover, blended, transform};
@@ -21,6 +21,7 @@ pub struct Feed {
     moment: Option<Moment>,
     easing: Easing,
     events: Vec<Event>,
+    retractions: Vec<Event>,
 }
 
 struct Moment {
@@ -59,6 +60,15 @@ impl Feed {
                     .absorb(Mover::Car(car.id), transform(was.pose), transform(car.pose));
             }
         }
+        for prop in &corrected.props {
+            if let Some(was) = same_prop(mistaken, prop) {
+                self.easing.absorb(
+                    Mover::Prop(prop.id),
+                    transform(was.pose),
+                    transform(prop.pose),
+                );
+            }
+        }
         for loose in &corrected.loose {
             if let Some(was) = same_loose(mistaken, loose) {
                 self.easing.absorb(
@@ -75,6 +85,11 @@ impl Feed {
         self.events.push(*event);
     }
 
+    /// Reports that a predicted event did not happen after all. Whatever it scattered goes.
+    pub fn retracted(&mut self, event: &Event) {
+        self.retractions.push(*event);
+    }
+
     /// The stage that was last set.
     pub fn stage(&self) -> Option<&Arc<Stage>> {
         self.stage.as_ref()
@@ -88,6 +103,11 @@ impl Feed {
     /// The events reported since the last picture.
     pub(crate) fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// The events retracted since the last picture.
+    pub(crate) fn retractions(&self) -> &[Event] {
+        &self.retractions
     }
 
     /// The moment shown, in seconds of the match.
@@ -117,6 +137,25 @@ impl Feed {
             .eased(Mover::Car(car.id), blended(earlier.pose, car.pose, blend))
     }
 
+    pub(crate) fn prop_place(&self, prop: &PropView) -> Transform {
+        let earlier = self
+            .moment
+            .as_ref()
+            .and_then(|moment| Some((same_prop(&moment.earlier, prop)?, moment.blend)));
+        let (earlier, blend) = earlier.unwrap_or((prop, 1.0));
+        self.easing.eased(
+            Mover::Prop(prop.id),
+            blended(earlier.pose, prop.pose, blend),
+        )
+    }
+
+    pub(crate) fn hazard_place(&self, hazard: u8) -> Option<Transform> {
+        let moment = self.moment.as_ref()?;
+        let [earlier, later] =
+            [&moment.earlier, &moment.later].map(|frame| frame.hazards.get(usize::from(hazard)));
+        Some(blended(*earlier.or(later)?, *later?, moment.blend))
+    }
+
     pub(crate) fn loose_place(&self, loose: &LooseView) -> Transform {
         let earlier = self
             .moment
@@ -136,6 +175,12 @@ fn same_car<'a>(frame: &'a Frame, car: &CarView) -> Option<&'a CarView> {
         .filter(|other| other.placements == car.placements && other.model == car.model)
 }
 
+/// A prop that has been made anew since is another.
+fn same_prop<'a>(frame: &'a Frame, prop: &PropView) -> Option<&'a PropView> {
+    let is_new = |other: &PropView| prop.phase.is_standing() && other.since_tick != prop.since_tick;
+    frame.prop(prop.id).filter(|other| !is_new(other))
+}
+
 fn same_loose<'a>(frame: &'a Frame, loose: &LooseView) -> Option<&'a LooseView> {
     let index = frame
         .loose
@@ -147,6 +192,7 @@ fn same_loose<'a>(frame: &'a Frame, loose: &LooseView) -> Option<&'a LooseView> 
 fn age_feed(time: Res<Time>, mut feed: ResMut<Feed>) {
     feed.easing.fade(time.delta_secs());
     feed.events.clear();
+    feed.retractions.clear();
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod atlas;
 mod bodywork;
 mod camera;
 mod car;
+mod debris;
 mod debug;
 mod draw_list;
 mod effects;
@@ -17,9 +18,11 @@ mod lattice;
 mod mesh;
 mod motion;
 mod palette;
+mod props;
 mod quality;
 mod readiness;
 mod shaders;
+mod space;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::CameraUpdateSystems;
@@ -91,6 +94,7 @@ impl Plugin for GraphicsPlugin {
                 arena::plugin,
                 bodywork::plugin,
                 car::plugin,
+                (space::plugin, props::plugin, debris::plugin),
                 effects::plugin,
                 debug::plugin,
             ));

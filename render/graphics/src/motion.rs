@@ -3,7 +3,7 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_sim::view::{CarView, Frame, Pose};
-use crumple_sim::{BodyId, CarId};
+use crumple_sim::{BodyId, CarId, PropId};
 
 use crate::{Feed, Step};
 
@@ -66,6 +66,9 @@ fn place_cars(feed: Res<Feed>, mut shown: ResMut<ShownCars>) {
 pub(crate) enum Mover {
     Car(CarId),
     Loose(BodyId),
+    Prop(PropId),
+    /// By its index in the arena.
+    Hazard(u8),
 }
 
 pub(crate) fn transform(pose: Pose) -> Transform {

@@ -51,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The look of the stage's arena.
 #[derive(Resource, Default, Deref)]
-pub(crate) struct Look(ArenaLook);
+pub(crate) struct Look(pub ArenaLook);
 
 fn spawn_sun(mut commands: Commands) {
     commands.spawn(DirectionalLight {

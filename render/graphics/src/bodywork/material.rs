@@ -47,7 +47,6 @@ impl BodyMaterials<'_> {
     }
 
     /// For a body that is not a car, with a lattice that fills these bounds.
-    #[expect(dead_code, reason = "no prop dents yet")]
     pub(crate) fn plain(&mut self, bounds: Box3, resolution: [u8; 3]) -> Handle<BodyMaterial> {
         let model = ModelUniform::new(bounds, resolution, &[], &VehicleLook::default());
         self.add(Role::Body, model, None)

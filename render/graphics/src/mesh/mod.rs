@@ -43,7 +43,7 @@ impl Point {
         }
     }
 
-    fn lerp(self, other: Self, share: f32) -> Self {
+    pub(crate) fn lerp(self, other: Self, share: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, share),
             normal: self.normal.lerp(other.normal, share),

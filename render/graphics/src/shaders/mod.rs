@@ -12,6 +12,7 @@ pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "noise.wgsl");
     load_shader_library!(app, "vertex.wgsl");
     embedded_asset!(app, "particle.wgsl");
+    embedded_asset!(app, "prop.wgsl");
     embedded_asset!(app, "scenery.wgsl");
     embedded_asset!(app, "sky.wgsl");
     embedded_asset!(app, "terrain.wgsl");
