@@ -10,6 +10,7 @@ mod particle;
 mod sheet;
 mod thrower;
 mod wheels;
+mod wreckage;
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
@@ -32,7 +33,9 @@ pub(crate) fn plugin(app: &mut App) {
             PostUpdate,
             (
                 advance.before(Throwing).in_set(Step::Draw),
-                (wheels::throw, damage::throw).chain().in_set(Throwing),
+                (wheels::throw, damage::throw, wreckage::throw)
+                    .chain()
+                    .in_set(Throwing),
                 (draw, marks::draw).after(Throwing).in_set(Step::Draw),
             ),
         );
