@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checker, Checkpoint};
 use super::{
-    Hazard, MAX_HAZARDS, MAX_PROP_KINDS, MAX_PROPS, MAX_STRUCTURES, Prop, PropKind, Structure,
+    Checker, Checkpoint, Hazard, MAX_HAZARDS, MAX_PROP_KINDS, MAX_PROPS, MAX_STRUCTURES, Prop,
+    PropKind, Structure,
 };
 use crate::math::{Fx, Quat, Vec3};
 use crate::{DataError, Service};

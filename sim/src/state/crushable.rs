@@ -9,6 +9,8 @@ use crate::rules::Blame;
 use crate::vehicle::Dent;
 use crate::{BodyId, CarId, Content, PropId};
 
+const HAS_A_SHELL: &str = "a prop that dents has a shell for as long as it has a body";
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Crushable {
     Car(CarId),
@@ -152,5 +154,3 @@ impl World {
         }
     }
 }
-
-const HAS_A_SHELL: &str = "a prop that dents has a shell for as long as it has a body";

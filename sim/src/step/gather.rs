@@ -21,7 +21,7 @@ const MAX_SUPPORTS: usize = 24;
 const DEFAULT_SURFACE: u8 = 0;
 
 /// About 60 g: more than any metal of a car can bear, and a centimetre of overlap for a contact.
-const HARDEST_SHOVE_MPS2: Fx = fx!(600);
+pub(super) const HARDEST_SHOVE_MPS2: Fx = fx!(600);
 
 impl Scratch {
     pub(super) fn gather(&mut self, content: &Content, world: &World) {

@@ -1,5 +1,6 @@
 //! What the tick's contacts do to props: hits, crushing, and a tree's landing.
 
+use super::gather::HARDEST_SHOVE_MPS2;
 use super::{Pair, Scratch};
 use crate::definition::Role;
 use crate::math::{Fx, Vec3};
@@ -53,7 +54,7 @@ impl Scratch {
         let bodies = [Some(pair.ends.a), pair.ends.b]
             .map(|mover| mover.map(|mover| &self.movers.get(mover).body));
         let Some(strike) = Strike::of(manifolds, bodies) else {
-            let inward: Vec3 = if end == 0 {
+            let inward = if end == 0 {
                 manifolds[0].normal
             } else {
                 -manifolds[0].normal
@@ -63,7 +64,17 @@ impl Scratch {
                 point: manifolds[0].points[0].on_a,
                 velocity: inward,
             };
-            return world.squeeze(content, prop, striker, force_kn, &cause);
+            // A hazard's force is capped only for the solver's sake: what it pins, it crushes.
+            let is_pinned = matches!(striker, Other::Hazard(_))
+                && bodies[0]
+                    .is_some_and(|body| force_kn * body.inverse_mass > HARDEST_SHOVE_MPS2 / 2000);
+            return world.squeeze(
+                content,
+                prop,
+                striker,
+                if is_pinned { Fx::MAX } else { force_kn },
+                &cause,
+            );
         };
         let strike = if end == 0 { strike.reversed() } else { strike };
         let is_crown = bodies[end].is_some_and(|trunk| {

@@ -1,6 +1,8 @@
 //! The real game in the simulator.
 
-use crumple_assets::{DEFAULT_ARENA, DEFAULT_VEHICLE, load_arena, load_vehicle, stock_vehicles};
+use crumple_assets::{
+    DEFAULT_ARENA, DEFAULT_VEHICLE, load_arena, load_vehicle, stock_arenas, stock_vehicles,
+};
 use crumple_net::{ControlBytes, Derby, NewMatch, Tick};
 use crumple_sim::{Command, Content, Controls, Driver, Mode, SeatId, Setup, State};
 
@@ -8,7 +10,12 @@ use super::Rig;
 
 /// A match in the default arena with a bot in each of these stock vehicles, from seat 0 up.
 pub fn match_of_bots(setup: &Setup, vehicles: &[&str]) -> (Content, NewMatch<State>) {
-    let mut content = Content::new(load_arena(DEFAULT_ARENA).expect("stock content compiles"));
+    match_in(DEFAULT_ARENA, setup, vehicles)
+}
+
+/// The same in any stock arena.
+pub fn match_in(arena: &str, setup: &Setup, vehicles: &[&str]) -> (Content, NewMatch<State>) {
+    let mut content = Content::new(load_arena(arena).expect("stock content compiles"));
     let mut setup = *setup;
     setup.countdown_ticks = 0;
     let mut state = State::new(&content, &setup);
@@ -26,25 +33,39 @@ pub fn match_of_bots(setup: &Setup, vehicles: &[&str]) -> (Content, NewMatch<Sta
             },
         );
     }
-    let arena = content.arena().to_bytes().to_vec();
+    let new_match = match_from(&content, state);
+    (content, new_match)
+}
+
+/// A match that starts from any state.
+pub fn match_from(content: &Content, state: State) -> NewMatch<State> {
     let vehicles = content
         .vehicles()
         .iter()
-        .map(|vehicle| vehicle.to_bytes().to_vec())
-        .collect();
-    (
-        content,
-        NewMatch {
-            arena,
-            vehicles,
-            state,
-        },
-    )
+        .map(|vehicle| vehicle.to_bytes().to_vec());
+    NewMatch {
+        arena: content.arena().to_bytes().to_vec(),
+        vehicles: vehicles.collect(),
+        state,
+    }
 }
 
 impl Rig for Derby {
     fn new_match(&self) -> NewMatch<State> {
         match_of_bots(&Setup::new(Mode::Deathmatch), &[DEFAULT_VEHICLE; 3]).1
+    }
+
+    /// Seeds take the stock arenas in turn.
+    fn match_for_seed(&self, seed: u64) -> NewMatch<State> {
+        let arenas: Vec<_> = stock_arenas().collect();
+        let mut setup = Setup::new(Mode::Deathmatch);
+        setup.seed = seed;
+        match_in(
+            arenas[seed as usize % arenas.len()],
+            &setup,
+            &[DEFAULT_VEHICLE; 3],
+        )
+        .1
     }
 
     /// Peers bring each of the stock vehicles in turn, so most must be sent to the others.

@@ -10,6 +10,11 @@ pub trait Rig: Game + Clone {
     /// The match that a creator starts.
     fn new_match(&self) -> NewMatch<Self::State>;
 
+    /// The match that one seed of the fault simulator plays.
+    fn match_for_seed(&self, _seed: u64) -> NewMatch<Self::State> {
+        self.new_match()
+    }
+
     /// The vehicle of the peer with this number.
     fn vehicle(&self, number: usize) -> Vec<u8>;
 

@@ -53,6 +53,7 @@ pub fn run_seed<R: Rig>(rig: R, seed: u64, narrate: &mut dyn FnMut(String)) -> W
     narrate(format!(
         "{players} players, starting with {quorum}, {conditions:?}"
     ));
+    let new_match = rig.match_for_seed(seed);
     let mut storm = Storm {
         world: World::new(rig, conditions, rng.u64(..)),
         rng,
@@ -61,6 +62,7 @@ pub fn run_seed<R: Rig>(rig: R, seed: u64, narrate: &mut dyn FnMut(String)) -> W
         may_desync: seed % 5 == 4,
         narrate,
     };
+    storm.world.new_match = new_match;
     (0..players).for_each(|number| storm.start(number, true));
     let events = storm.rage(conditions);
     storm.calm(conditions);

@@ -12,3 +12,4 @@ mod robustness;
 mod rules;
 mod switches;
 mod towing;
+mod world;

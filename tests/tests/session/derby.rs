@@ -16,7 +16,7 @@ fn sturdy_bots(vehicles: &[&str]) -> (Content, NewMatch<State>) {
     match_of_bots(&setup, vehicles)
 }
 
-fn begin(new_match: NewMatch<State>, players: usize) -> World<Derby> {
+pub(crate) fn begin(new_match: NewMatch<State>, players: usize) -> World<Derby> {
     let mut world = World::new(Derby, INTERNET, 1);
     world.new_match = new_match;
     (0..players).for_each(|number| _ = world.add_with(number, |config| config.players = players));
@@ -50,7 +50,7 @@ fn cluttered_match() -> (Content, NewMatch<State>) {
 }
 
 /// Runs bots under the sync test. One field changes in the first run of `bad_tick` only.
-fn sync_test(
+pub(crate) fn sync_test(
     content: &Content,
     state: State,
     ticks: Tick,
@@ -70,7 +70,7 @@ fn sync_test(
     Ok(test.state().clone())
 }
 
-fn frame(world: &World<Derby>, index: usize) -> Frame {
+pub(crate) fn frame(world: &World<Derby>, index: usize) -> Frame {
     let shown = world.peers[index]
         .session
         .as_ref()

@@ -14,8 +14,8 @@ fn the_toy_game_weathers_a_sample_of_seeds() {
 }
 
 #[test]
-fn the_real_game_weathers_a_sample_of_seeds() {
-    (0..2).for_each(|seed| run(&Derby, seed));
+fn the_real_game_weathers_a_seed_in_each_arena() {
+    (0..crumple_assets::stock_arenas().count() as u64).for_each(|seed| run(&Derby, seed));
 }
 
 #[test]

@@ -9,3 +9,4 @@ mod lobby;
 mod packets;
 mod recovery;
 mod spectators;
+mod wreckage;

@@ -75,6 +75,8 @@ fn run(options: &Options) -> Fallible<()> {
         seconds: options.seconds,
         scenes: options.cars.iter().map(compare).collect::<Fallible<_>>()?,
         bots_times_real_time: bots::times_real_time(options.ticks())?,
+        crowded_cost: crowded_cost(options)?,
+        farm_snapshot_bytes: bots::largest_snapshot_bytes()?,
     };
     if options.json {
         println!("{:#}", report.to_json());
@@ -100,4 +102,18 @@ fn compare(cars: u8, options: &Options) -> Fallible<Comparison> {
         ours: ours.figures(),
         rapier: rapier.map(Trial::figures),
     })
+}
+
+/// Our rollback with ten times as many props, the new ones untouched, over our rollback without them.
+fn crowded_cost(options: &Options) -> Fallible<f64> {
+    const CARS: u8 = 8;
+    let mut trials = [scene::compile(CARS)?, scene::compile_crowded(CARS)?]
+        .map(|scene| Trial::new(Ours::new(&scene)));
+    for _ in 0..options.ticks() as usize / ROLLBACK_TICKS {
+        trials
+            .iter_mut()
+            .try_for_each(|trial| trial.sample(options.tries))?;
+    }
+    let [plain, crowded] = trials.map(|trial| trial.figures().rollback_mean_ms);
+    Ok(crowded / plain)
 }

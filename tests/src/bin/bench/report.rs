@@ -16,6 +16,8 @@ pub(crate) struct Report {
     pub(crate) seconds: u32,
     pub(crate) scenes: Vec<Comparison>,
     pub(crate) bots_times_real_time: f64,
+    pub(crate) crowded_cost: f64,
+    pub(crate) farm_snapshot_bytes: usize,
 }
 
 #[derive(Serialize)]
@@ -32,6 +34,8 @@ impl Report {
             "seconds": self.seconds,
             "scenes": self.scenes,
             "bots_times_real_time": self.bots_times_real_time,
+            "crowded_cost": self.crowded_cost,
+            "farm_snapshot_bytes": self.farm_snapshot_bytes,
         });
         for (name, ratio) in self.ratios() {
             object[name] = ratio.into();
@@ -70,7 +74,11 @@ impl fmt::Display for Report {
             writeln!(out, "{name:<20}{ratio:>8.2}  Rapier's time over ours")?;
         }
         let (name, speed) = ("8 bots in the bowl", self.bots_times_real_time);
-        writeln!(out, "{name:<20}{speed:>8.0}  times real time")
+        writeln!(out, "{name:<20}{speed:>8.0}  times real time")?;
+        let (name, cost) = ("ten times the props", self.crowded_cost);
+        writeln!(out, "{name:<20}{cost:>8.2}  times the cost of a rollback")?;
+        let (name, bytes) = ("24 bots on the farm", self.farm_snapshot_bytes);
+        writeln!(out, "{name:<20}{bytes:>8}  bytes in the largest snapshot")
     }
 }
 

@@ -38,10 +38,30 @@ pub(crate) fn walls() -> [([f32; 2], [f32; 3]); 4] {
 
 /// The scene as one of our scenarios. Rapier's world is then copied from its first frame.
 pub(crate) fn compile(cars: u8) -> Fallible<Scenario> {
+    compile_with(cars, String::new())
+}
+
+/// The scene with ten times as many props, of which no car can reach the new ones: crates packed against
+/// the outside of the walls, and fences hung over the whole square.
+pub(crate) fn compile_crowded(cars: u8) -> Fallible<Scenario> {
+    let out = SIDE_M / 2.0 + WALL_THICKNESS_M + 4.0;
+    let crates = [([0.0, out], 0), ([0.0, -out], 0), ([out, 0.0], 90), ([-out, 0.0], 90)].map(|(at, heading)| {
+        format!("[[prop]]\nkind = 'crate'\nat = {at:?}\nheading = {heading}\ngrid = [80, 4]\nspacing = [1, 1]\n")
+    });
+    let fences = "[[prop]]\nkind = 'fence'\nat = [0, 0]\nheight = 8\ngrid = [32, 32]\nspacing = [2.5, 2.5]\n";
+    compile_with(cars, crates.concat() + fences)
+}
+
+fn compile_with(cars: u8, more: String) -> Fallible<Scenario> {
     let walls = walls().map(|(at, size)| format!("[[wall]]\nat = {at:?}\nsize = {size:?}\n"));
     let crates = (0..CRATES_ALONG).flat_map(|x| (0..CRATES_ALONG).map(move |z| loose_crate(x, z)));
     let cars = (0..cars).map(|index| car(360.0 * f32::from(index) / f32::from(cars)));
-    let tables: String = walls.into_iter().chain(crates).chain(cars).collect();
+    let tables: String = walls
+        .into_iter()
+        .chain(crates)
+        .chain(cars)
+        .chain([more])
+        .collect();
 
     // A wreck stops driving and Rapier's cars never do, so ours are as tough as a file may make them.
     let sedan = format!("base = \"sedan\"\n[body]\nmass = {CAR_MASS_KG}\ntoughness = 10000\n");
