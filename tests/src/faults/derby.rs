@@ -4,7 +4,11 @@ use crumple_assets::{
     DEFAULT_ARENA, DEFAULT_VEHICLE, load_arena, load_vehicle, stock_arenas, stock_vehicles,
 };
 use crumple_net::{ControlBytes, Derby, NewMatch, Tick};
-use crumple_sim::{Command, Content, Controls, Driver, Mode, SeatId, Setup, State};
+use crumple_sim::view::Stage;
+use crumple_sim::{
+    Command, Content, Controls, DamageKind, Driver, Hit, Mode, PropChange, PropId, SeatId, Setup,
+    State,
+};
 
 use super::Rig;
 
@@ -50,22 +54,37 @@ pub fn match_from(content: &Content, state: State) -> NewMatch<State> {
     }
 }
 
+/// Gives every ninth prop, from `first` on, a hit that nothing stock survives.
+pub fn vandalise(content: &Content, state: &mut State, first: u16) {
+    let change = PropChange::Hit(Hit {
+        size: 5000,
+        kind: DamageKind::Blast,
+    });
+    for prop in (first..Stage::new(content).arena.props.len() as u16)
+        .step_by(9)
+        .map(PropId)
+    {
+        state.apply(content, &Command::Prop { prop, change });
+    }
+}
+
 impl Rig for Derby {
     fn new_match(&self) -> NewMatch<State> {
         match_of_bots(&Setup::new(Mode::Deathmatch), &[DEFAULT_VEHICLE; 3]).1
     }
 
-    /// Seeds take the stock arenas in turn.
+    /// Seeds take the stock arenas in turn, and each starts with things falling and blowing up.
     fn match_for_seed(&self, seed: u64) -> NewMatch<State> {
         let arenas: Vec<_> = stock_arenas().collect();
         let mut setup = Setup::new(Mode::Deathmatch);
         setup.seed = seed;
-        match_in(
+        let (content, mut new_match) = match_in(
             arenas[seed as usize % arenas.len()],
             &setup,
             &[DEFAULT_VEHICLE; 3],
-        )
-        .1
+        );
+        vandalise(&content, &mut new_match.state, (seed / 3 % 9) as u16);
+        new_match
     }
 
     /// Peers bring each of the stock vehicles in turn, so most must be sent to the others.

@@ -10,7 +10,7 @@ mod tap;
 mod toy;
 mod world;
 
-pub use derby::{match_from, match_in, match_of_bots};
+pub use derby::{match_from, match_in, match_of_bots, vandalise};
 pub use peer::Peer;
 pub use rig::{Rig, Tampered};
 pub use storm::{Weather, run_seed};

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use crumple_assets::{Scenario, stock_arenas};
 use crumple_net::{Derby, Game, TickInputs};
-use crumple_sim::view::{Event, EventKind, Frame};
-use crumple_sim::{
-    Command, Content, DamageKind, Hit, Mode, PropChange, PropId, PropPhase, Setup, State,
-};
-use crumple_tests::faults::{World, match_from, match_in, seconds};
+use crumple_sim::view::Frame;
+use crumple_sim::{Command, DamageKind, Hit, Mode, PropChange, PropId, PropPhase, Setup, State};
+use crumple_tests::faults::{World, match_from, match_in, seconds, vandalise};
 
 use crate::derby::{begin, frame, sync_test};
 
@@ -91,33 +89,13 @@ fn a_peer_who_joins_after_the_yard_is_wrecked_finds_it_as_the_others_do() {
     assert!(gone(0).len() > 15 && [gone(2), gone(3)] == [gone(0), gone(0)]);
 }
 
-/// Steps until just before a car first meets a prop.
-fn until_a_prop_is_hit(content: &Content, mut state: State) -> State {
-    let is_a_hit = |event: Event| {
-        matches!(
-            event.kind,
-            EventKind::Impact {
-                other: crumple_sim::view::Obstacle::Prop(_),
-                ..
-            }
-        )
-    };
-    loop {
-        let before = state.clone();
-        Derby.step(content, &mut state, &TickInputs::default());
-        if Event::of(&state).any(is_a_hit) {
-            return before;
-        }
-        assert!(state.tick() < 7200, "the bots met no prop in two minutes");
-    }
-}
-
 #[test]
-fn the_sync_test_passes_in_every_arena_while_props_are_hit() {
+fn the_sync_test_passes_in_every_arena_while_it_falls_apart() {
     for arena in stock_arenas() {
-        let (content, new_match) = match_in(arena, &Setup::new(Mode::Deathmatch), &["sedan"; 8]);
-        let state = until_a_prop_is_hit(&content, new_match.state);
-        let last = sync_test(&content, state, 180, None).unwrap();
-        assert!(!Frame::new(&content, &last).props.is_empty(), "{arena}");
+        let (content, mut new_match) =
+            match_in(arena, &Setup::new(Mode::Deathmatch), &["sedan"; 8]);
+        vandalise(&content, &mut new_match.state, 0);
+        let last = sync_test(&content, new_match.state, 120, None).unwrap();
+        assert!(Frame::new(&content, &last).props.len() > 3, "{arena}");
     }
 }
