@@ -109,7 +109,7 @@ impl World {
                 size: blast.points(&exposure).round().to_num(),
                 kind: DamageKind::Blast,
             };
-            if arena.kind_of(prop).health > 0 {
+            if self.props.feels_hits(arena, prop) {
                 self.propose(content, prop, PropChange::Hit(hit), &exposure.cause);
             }
         }

@@ -125,6 +125,14 @@ impl Props {
             .map_or_else(|| arena.kind_of(id).health, |prop| prop.health)
     }
 
+    /// Whether a hit can change anything: the prop's health, or the links of a node that never breaks.
+    pub(crate) fn feels_hits(&self, arena: &ArenaData, id: PropId) -> bool {
+        match arena.kind_of(id).health {
+            0 => arena.membership(id).is_some() && self.phase(id).is_standing(),
+            _ => self.health(arena, id) > 0,
+        }
+    }
+
     /// The props within `reach` that are where the arena put them, and have no body.
     pub(crate) fn at_home_in<'a>(
         &self,

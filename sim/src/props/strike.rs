@@ -210,13 +210,13 @@ impl World {
                 .prop_breaking
         });
         if !may_break
-            || self.props.health(arena, prop) == 0
+            || !self.props.feels_hits(arena, prop)
             || !self.is_new_hit(arena, prop, striker, hit.kind)
         {
             return false;
         }
         self.propose(content, prop, PropChange::Hit(hit), &cause(by));
-        self.props.health(arena, prop) == 0
+        !self.props.feels_hits(arena, prop)
     }
 
     /// One continuous collision is one hit. Steady pressure counts again after each gap.

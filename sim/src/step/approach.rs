@@ -34,7 +34,7 @@ impl Scratch {
                     continue;
                 } else if !placed.is_rooted {
                     world.loosen_in(arena, placed.solid.reach);
-                } else if arena.kind_of(prop).health > 0
+                } else if world.props.feels_hits(arena, prop)
                     && let Some(strike) = self.strike_on(content, world, id, prop)
                 {
                     world.ram(content, prop, id, &strike);

@@ -24,7 +24,10 @@ impl Scratch {
                 (second, Other::Body(key.body)),
             ];
             for (end, (prop, striker)) in ends.into_iter().enumerate() {
-                if let Some(prop) = prop.filter(|&prop| arena.kind_of(prop).health > 0) {
+                let matters = |&prop: &PropId| {
+                    arena.kind_of(prop).role == Role::Tree || world.props.feels_hits(arena, prop)
+                };
+                if let Some(prop) = prop.filter(matters) {
                     self.damage_prop(content, world, pair, end, prop, striker);
                 }
             }

@@ -51,7 +51,7 @@ fn golden_results_are_unchanged() {
     let points: u32 = frame.seats.iter().map(|seat| seat.score).sum();
     assert_eq!(
         (crumple_sim::VERSION, events, points, hash),
-        (4, 413, 785, 15008658700422665607)
+        (5, 413, 785, 15008658700422665607)
     );
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use crumple_assets::{Scenario, stock_arenas};
 use crumple_net::{Derby, Game, TickInputs};
 use crumple_sim::view::Frame;
-use crumple_sim::{Command, DamageKind, Hit, Mode, PropChange, PropId, PropPhase, Setup, State};
+use crumple_sim::{Command, DamageKind, Hit, Mode, PropChange, PropId, PropPhase, Setup};
 use crumple_tests::faults::{World, match_from, match_in, seconds, vandalise};
 
 use crate::derby::{begin, frame, sync_test};
@@ -96,6 +96,6 @@ fn the_sync_test_passes_in_every_arena_while_it_falls_apart() {
             match_in(arena, &Setup::new(Mode::Deathmatch), &["sedan"; 8]);
         vandalise(&content, &mut new_match.state, 0);
         let last = sync_test(&content, new_match.state, 120, None).unwrap();
-        assert!(Frame::new(&content, &last).props.len() > 3, "{arena}");
+        assert!(!Frame::new(&content, &last).props.is_empty(), "{arena}");
     }
 }

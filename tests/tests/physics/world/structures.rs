@@ -70,6 +70,15 @@ fn a_link_absorbs_100_points_however_heavy_what_hangs_from_it() {
 }
 
 #[test]
+fn a_car_breaks_the_links_of_nodes_that_never_break() {
+    let run = run(&ram("walkway", 56, "health = 0"));
+    assert_eq!(
+        (falls(&run).len(), first_prop(&run, 300).phase),
+        (5, PropPhase::Standing)
+    );
+}
+
+#[test]
 fn a_node_stands_while_any_anchor_holds_it() {
     let anchor = |set| PropChange::Anchor { set };
     let run = commanded(
