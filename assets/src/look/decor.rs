@@ -13,6 +13,8 @@ const MAX_STANDS: usize = 32;
 const MAX_TEXT_CHARS: usize = 24;
 const MAX_LINES: usize = 64;
 const MAX_TOTAL_LINE_M: f32 = 12_000.0;
+/// Paint is drawn in squares of about a metre.
+const MAX_PAINT_M2: f32 = 20_000.0;
 
 /// Pieces of one kind: along a path, round an arc, or one alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -199,7 +201,11 @@ impl Line {
         })?;
         let total_m: f32 = lines.iter().map(|line| line.along.length_m()).sum();
         let problem = format_args!("may be {MAX_TOTAL_LINE_M} m long in all");
-        check.require("lines", total_m <= MAX_TOTAL_LINE_M, problem)
+        check.require("lines", total_m <= MAX_TOTAL_LINE_M, problem)?;
+        let painted = lines.iter().filter(|line| line.style != LineStyle::Worn);
+        let paint_m2: f32 = painted.map(|line| line.width * line.along.length_m()).sum();
+        let problem = format_args!("may paint {MAX_PAINT_M2} square metres in all");
+        check.require("lines", paint_m2 <= MAX_PAINT_M2, problem)
     }
 }
 

@@ -18,11 +18,12 @@ pub(super) const LIFT_M: f32 = 0.02;
 const LAYER_M: f32 = 0.0004;
 /// A line follows the ground in steps no longer than this.
 const STEP_M: f32 = 1.5;
+const SQUARE_M: f32 = 0.85;
 const WHITE: u32 = 0xeeebe2;
 
-fn painted(land: &Land, at: Vec2, chart: Vec2, lift_m: f32) -> Point {
+fn painted(land: &Land, at: Vec2, lift_m: f32) -> Point {
     Point {
-        chart: chart.extend(0.0),
+        chart: at.extend(0.0),
         ..Point::new(land.point(at) + Vec3::Y * lift_m, land.normal(at, 1.0))
     }
 }
@@ -54,34 +55,34 @@ fn mark_line(assembly: &mut Assembly, line: &Line, layer: usize, land: &Land) {
         LIFT_M + LAYER_M * layer as f32,
     );
     let edges = line.along.edges();
-    let columns = (line.width / STEP_M).ceil() as usize + 1;
-    let (mut passed_m, mut block) = (0.0, 0);
+    let is_chequered = line.style == LineStyle::Chequer;
+    let step_m = if is_chequered { SQUARE_M } else { STEP_M };
+    let columns = (line.width / step_m).ceil() as usize;
+    let mut blocks = 0;
     for (index, edge) in edges.iter().enumerate() {
         // At each end it is cut along the line that halves the corner with its neighbour.
         let [first_right, last_right] = [index.wrapping_sub(1), index + 1].map(|other| {
             let other = edges.get(other).unwrap_or(edge).way();
             (edge.way() + other).perp() / (1.0 + edge.way().dot(other)).max(0.5)
         });
-        let steps = (edge.length_m() / STEP_M).ceil();
-        for step in 0..steps as usize {
-            block += 1;
-            let coat = match line.style {
+        let steps = (edge.length_m() / step_m).ceil();
+        for (step, column) in (0..steps as usize).flat_map(|step| (0..columns).map(move |column| (step, column))) {
+            let block = blocks + step;
+            let colour = match line.style {
                 LineStyle::Dashed if block % 4 > 1 => continue,
-                LineStyle::Kerb if block % 2 == 0 => Pattern::Paint.coat(rgb(WHITE)),
-                LineStyle::Chequer => Pattern::Chequer.coat(paint),
-                _ => Pattern::Paint.coat(paint),
+                LineStyle::Kerb if block % 2 == 0 => rgb(WHITE),
+                LineStyle::Chequer if (block + column) % 2 == 0 => rgb(WHITE),
+                _ => paint,
             };
-            let strip = shapes::sheet(columns, 2, |column, row| {
-                let along = (step + row) as f32 / steps;
-                let across_m = line.width * (column as f32 / (columns - 1) as f32 - 0.5);
-                let at =
-                    edge.from.lerp(edge.to, along) + first_right.lerp(last_right, along) * across_m;
-                let chart = vec2(across_m, passed_m + along * edge.length_m());
-                painted(land, at, 0.5 * chart, lift_m)
+            let square = shapes::sheet(2, 2, |right, ahead| {
+                let along = (step + ahead) as f32 / steps;
+                let across_m = line.width * ((column + right) as f32 / columns as f32 - 0.5);
+                let middle = edge.from.lerp(edge.to, along);
+                painted(land, middle + first_right.lerp(last_right, along) * across_m, lift_m)
             });
-            assembly.add(&strip, Transform::IDENTITY, coat);
+            assembly.add(&square, Transform::IDENTITY, Pattern::Paint.coat(colour));
         }
-        passed_m += edge.length_m();
+        blocks += steps as usize;
     }
 }
 
@@ -94,7 +95,7 @@ fn mark_bay(assembly: &mut Assembly, bay: &BayView, land: &Land) {
         let strip = shapes::sheet(49, 2, |step, side| {
             let offset = stroke(step as f32 / 48.0, side as f32 * 2.0 - 1.0) * vec2(1.0, -1.0);
             let at = Vec3::from(bay.centre).xz() + offset * bay.radius_m;
-            painted(land, at, at, LIFT_M)
+            painted(land, at, LIFT_M)
         });
         assembly.add(&strip, Transform::IDENTITY, pattern.coat(colour));
     };

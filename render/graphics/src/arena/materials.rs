@@ -39,6 +39,7 @@ pub(super) enum Pattern {
     Crowd,
     Rotor,
     Cloud,
+    Sign,
 }
 
 impl Pattern {

@@ -35,6 +35,7 @@ const CLOTH = 17u;
 const CROWD = 18u;
 const ROTOR = 19u;
 const CLOUD = 20u;
+const SIGN = 21u;
 
 const WHITE = vec3(0.8, 0.78, 0.73);
 const BLACK = vec3(0.02);
@@ -182,7 +183,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             surface.glow = 0.1 * surface.colour;
         }
         case BLADE: { surface.colour *= 0.72 + 0.55 * in.chart.y; }
-        case CLOTH: { surface.glow = 0.25 * in.coat.rgb; weathering = 0.0; }
+        // These keep their colour with the sun behind them.
+        case CLOTH, SIGN: { surface.glow = 0.25 * in.coat.rgb; weathering = 0.0; }
         default: { weathering = 0.2; }
     }
     surface.colour *= 1.0 + weathering * (blotch.r + 0.5 * blotch.b - 0.75);

@@ -124,10 +124,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     // Water is pale in its shallows, has a line of foam at its shore, and a net of light across it.
     let water = in.last_shares[WATER_OF_LAST];
     let depth = water + 0.3 * raggedness + 0.025 * sin(1.7 * globals.time + 12.0 * broad.r);
-    let foam = smoothstep(0.3, 0.45, water) * smoothstep(0.66, 0.6, depth);
+    let foam = smoothstep(0.3, 0.45, water) * smoothstep(0.6, 0.55, depth);
     let net = smoothstep(0.035, 0.0, abs(0.6 * middle.r + 0.4 * fine.r - 0.5)) * water * saturate(0.25 / per_pixel);
     let shallows = mix(recipe.light, recipe.pool, max(smoothstep(0.6, 1.05, depth), step(water, 0.3)));
-    let pool = mix(shallows * (0.7 + 0.4 * tone), vec3(0.8), max(foam, 0.12 * net));
+    let pool = mix(shallows * (0.55 + 0.45 * tone), vec3(0.8), max(foam, 0.12 * net));
     let puddle = smoothstep(0.0, 0.03, recipe.marks.w - mix(middle.r, broad.r, 0.3));
 
     let facing = normalize(in.normal);
@@ -135,6 +135,6 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let ripples = 0.04 * recipe.relief.z * fine.r;
     let normal = normalize(mix(bumped(facing, in.position, lumps), bumped(facing, in.position, ripples), puddle));
     let colour = mix(dry, pool, puddle) * (1.0 - 0.3 * stain.r);
-    let surface = Surface(colour, normal, max(recipe.relief.y, puddle), 0.0, 1.0 - 0.5 * stain.r, vec3(0.0));
+    let surface = Surface(colour, normal, max(recipe.relief.y, puddle * mix(0.4, 0.7, water)), 0.0, 1.0 - 0.5 * stain.r, vec3(0.0));
     return vec4(through_haze(shade(surface, in.position, sunlit(in.position, facing, in.pixel.xy)), in.position), 1.0);
 }

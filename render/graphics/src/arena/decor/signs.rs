@@ -9,6 +9,7 @@ use super::site::{CHARCOAL, FOOTING_M, STEEL, Site, WHITE, plain, warped};
 use crate::arena::markings::LIFT_M;
 use crate::arena::materials::Pattern;
 use crate::mesh::{Point, shapes};
+use crate::palette::rgb;
 
 /// The underside of a gantry's sign, which a bus in the air should still clear.
 const HEADROOM_M: f32 = 6.4;
@@ -17,7 +18,7 @@ impl Site {
     /// A painted board facing -Z, with chequered ends, whose face is at `centre`.
     pub(super) fn board(&mut self, size: Vec2, centre: Vec3, text: &str) {
         self.within(centre, Quat::from_rotation_y(PI), |site| {
-            let face = Pattern::Plain.coat(site.paint);
+            let face = Pattern::Sign.coat(site.paint);
             let frame = shapes::bevelled((size + 0.3).extend(0.2), 0.05);
             site.put(&frame, Vec3::Z * -0.14, plain(WHITE));
             site.block(size.extend(0.1), Vec3::Z * -0.05, face);
@@ -27,7 +28,7 @@ impl Site {
                 let inset = vec2(column as f32 + 0.5, row as f32 + 0.5) * square_m;
                 for end in [-1.0, 1.0] {
                     let at = (end * (size / 2.0 - inset)).extend(0.02);
-                    site.block(vec3(square_m, square_m, 0.04), at, plain(colour));
+                    site.block(vec3(square_m, square_m, 0.04), at, Pattern::Sign.coat(rgb(colour)));
                 }
             }
             let ink = if site.paint.luminance() > 0.4 {
@@ -36,7 +37,7 @@ impl Site {
                 WHITE
             };
             let room = vec2(size.x - 5.5 * square_m, 0.66 * size.y);
-            site.put(&letters::text(text, room), Vec3::Z * 0.04, plain(ink));
+            site.put(&letters::text(text, room), Vec3::Z * 0.04, Pattern::Sign.coat(rgb(ink)));
         });
     }
 
