@@ -66,7 +66,9 @@ fn mark_line(assembly: &mut Assembly, line: &Line, layer: usize, land: &Land) {
             (edge.way() + other).perp() / (1.0 + edge.way().dot(other)).max(0.5)
         });
         let steps = (edge.length_m() / step_m).ceil();
-        for (step, column) in (0..steps as usize).flat_map(|step| (0..columns).map(move |column| (step, column))) {
+        for (step, column) in
+            (0..steps as usize).flat_map(|step| (0..columns).map(move |column| (step, column)))
+        {
             let block = blocks + step;
             let colour = match line.style {
                 LineStyle::Dashed if block % 4 > 1 => continue,
@@ -78,7 +80,11 @@ fn mark_line(assembly: &mut Assembly, line: &Line, layer: usize, land: &Land) {
                 let along = (step + ahead) as f32 / steps;
                 let across_m = line.width * ((column + right) as f32 / columns as f32 - 0.5);
                 let middle = edge.from.lerp(edge.to, along);
-                painted(land, middle + first_right.lerp(last_right, along) * across_m, lift_m)
+                painted(
+                    land,
+                    middle + first_right.lerp(last_right, along) * across_m,
+                    lift_m,
+                )
             });
             assembly.add(&square, Transform::IDENTITY, Pattern::Paint.coat(colour));
         }

@@ -47,7 +47,7 @@ fn slab(
     let height_m = place.translation.y + size.y / 2.0 - ground.height(place.translation.xz());
     let [top, sides] = if place.up().y < LEVEL {
         [
-            Pattern::Plate.coat(rgb(0x6f747c)),
+            Pattern::Plate.coat(rgb(0x3f6aa0)),
             Pattern::Hazard.coat(rgb(WARNING_YELLOW)),
         ]
     } else if height_m < KERB_HEIGHT_M {

@@ -9,8 +9,8 @@ use crate::car::Models;
 use crate::palette::rgb;
 use crate::{Feed, ShownCars, lattice, seat_colour};
 
-const SPARK_COLOUR: LinearRgba = LinearRgba::rgb(3.0, 1.3, 0.25);
-const FLAME_COLOUR: LinearRgba = LinearRgba::rgb(1.5, 0.26, 0.02);
+const SPARK_COLOUR: LinearRgba = LinearRgba::rgb(2.0, 0.85, 0.08);
+const FLAME_COLOUR: LinearRgba = LinearRgba::rgb(1.05, 0.2, 0.008);
 /// An engine steams below the first health, smokes below the second, and catches fire below the third.
 const STEAM_HEALTH: f32 = 0.45;
 const SMOKE_HEALTH: f32 = 0.22;
@@ -64,10 +64,10 @@ fn engine(thrower: &mut Thrower, car: &CarView, model: &ModelView, place: Transf
         jet_mps: 0.6 * travel_mps + Vec3::Y,
     };
     if car.health > SMOKE_HEALTH {
-        return thrower.stream(&STEAM, rgb(0xffffff), nozzle, 11.0);
+        return thrower.stream(&STEAM, rgb(0xffffff), nozzle, 16.0);
     }
     let fire = (1.0 - car.health / FIRE_HEALTH).max(0.0);
-    thrower.stream(&FLAME, FLAME_COLOUR, nozzle, 34.0 * fire);
+    thrower.stream(&FLAME, FLAME_COLOUR, nozzle, 42.0 * fire);
     thrower.stream(&EMBER, SPARK_COLOUR, nozzle, 9.0 * fire);
     // The smoke starts above the flames, so as not to hide them.
     let above = Nozzle {
@@ -75,7 +75,7 @@ fn engine(thrower: &mut Thrower, car: &CarView, model: &ModelView, place: Transf
         ..nozzle
     };
     let soot = rgb(0x38363a).mix(&rgb(0x94928f), car.health / SMOKE_HEALTH);
-    thrower.stream(&SMOKE, soot, above, 12.0);
+    thrower.stream(&SMOKE, soot, above, 16.0);
 }
 
 fn scrape(thrower: &mut Thrower, car: &CarView) {

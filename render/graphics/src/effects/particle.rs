@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::sheet::{CORNERS, Quad, Shape};
 
 /// A spark or a drop is drawn out by the line that it travels in this time.
-const STREAK_S: f32 = 0.018;
+const STREAK_S: f32 = 0.013;
 const WIND_MPS: Vec3 = vec3(0.5, 0.0, -0.35);
 
 /// How particles of one kind behave.
@@ -44,8 +44,8 @@ pub(crate) const SMOKE: Kind = Kind {
 };
 pub(crate) const FLAME: Kind = Kind {
     shape: Shape::Flame,
-    life_s: 0.6,
-    radius_m: [0.55, 0.25],
+    life_s: 0.7,
+    radius_m: [0.68, 0.3],
     drag_per_s: 4.0,
     rise_mps: 3.0,
     opacity: 1.0,

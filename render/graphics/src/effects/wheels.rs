@@ -20,16 +20,17 @@ const ON_TERRAIN_M: f32 = 0.15;
 
 const TYRE_SMOKE: Kind = Kind {
     life_s: 1.9,
-    opacity: 0.55,
+    radius_m: [0.32, 1.3],
+    opacity: 0.36,
     ..DUST
 };
 /// Water and snow, which are thrown high and come down again.
 const PLUME: Kind = Kind {
     life_s: 0.8,
-    radius_m: [0.25, 0.85],
+    radius_m: [0.2, 0.62],
     drag_per_s: 1.5,
     rise_mps: -2.5,
-    opacity: 0.75,
+    opacity: 0.6,
     ..DUST
 };
 const CLOD: Kind = Kind {
@@ -50,13 +51,13 @@ struct Recipe {
 #[rustfmt::skip]
 fn recipe(kind: EffectKind) -> Recipe {
     let (cloud, bits, mark) = match kind {
-        EffectKind::Smoke => ((&TYRE_SMOKE, Amount(0xf0f0f2, [0.0, 16.0])), (&CHIP, Amount(0, [0.0, 0.0])), Amount(0x0c0c0e, [0.0, 0.75])),
+        EffectKind::Smoke => ((&TYRE_SMOKE, Amount(0xf0f0f2, [0.0, 34.0])), (&CHIP, Amount(0, [0.0, 0.0])), Amount(0x0c0c0e, [0.0, 0.75])),
         EffectKind::Dust => ((&DUST, Amount(0xe6c89a, [8.0, 12.0])), (&CHIP, Amount(0x96693e, [3.0, 12.0])), Amount(0x4a2c14, [0.2, 0.35])),
-        EffectKind::Grass => ((&DUST, Amount(0xb4b474, [0.0, 4.0])), (&CHIP, Amount(0x5f9a30, [8.0, 30.0])), Amount(0x3c3414, [0.22, 0.55])),
+        EffectKind::Grass => ((&DUST, Amount(0xb4b474, [0.0, 7.0])), (&CHIP, Amount(0x5f9a30, [14.0, 45.0])), Amount(0x3c3414, [0.22, 0.55])),
         EffectKind::Mud => ((&PLUME, Amount(0x74502c, [6.0, 8.0])), (&CLOD, Amount(0x54361c, [36.0, 40.0])), Amount(0x20120a, [0.6, 0.2])),
         EffectKind::Slime => ((&PLUME, Amount(0x7c9454, [12.0, 8.0])), (&DROP, Amount(0x4c6a28, [40.0, 30.0])), Amount(0x101c10, [0.45, 0.15])),
         EffectKind::Snow => ((&PLUME, Amount(0xffffff, [18.0, 16.0])), (&CHIP, Amount(0xffffff, [12.0, 20.0])), Amount(0x3c5a96, [0.3, 0.12])),
-        EffectKind::Spray => ((&PLUME, Amount(0xe2f6ff, [26.0, 8.0])), (&DROP, Amount(0xd2f0ff, [60.0, 25.0])), Amount(0, [0.0, 0.0])),
+        EffectKind::Spray => ((&PLUME, Amount(0xe2f6ff, [26.0, 8.0])), (&DROP, Amount(0xd2f0ff, [90.0, 25.0])), Amount(0, [0.0, 0.0])),
     };
     Recipe { cloud, bits, mark }
 }

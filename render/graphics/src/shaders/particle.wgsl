@@ -55,8 +55,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     switch shape {
         case FLAME: {
             let heat = 0.85 - length(in.at * vec2(1.25 + 0.45 * in.at.y, 1.0)) + 1.7 * billow - 0.35 * spent;
-            let core = smoothstep(0.15, 0.7, heat) * (1.0 - spent);
-            colour = in.colour.rgb * (1.0 - 0.4 * spent) + vec3(0.9, 1.05, 0.16) * core;
+            let core = smoothstep(0.12, 0.55, heat) * (1.0 - spent);
+            colour = in.colour.rgb * (1.0 - 0.4 * spent) + vec3(0.35, 0.85, 0.07) * core;
             cover = smoothstep(0.0, 0.14, heat) * smoothstep(1.0, 0.85, out);
             hiding = 0.9;
         }

@@ -3,7 +3,8 @@
 #import crumple::light::{Surface, bumped, inside, shade, stripes, sunlit, through_haze}
 #import crumple::noise::scatter
 
-// Two of the shares, in the order of `Kind` in `arena/surfaces.rs`.
+// Three of the shares, in the order of `Kind` in `arena/surfaces.rs`.
+const ASPHALT_OF_FIRST = 0;
 const GRASS_OF_FIRST = 2;
 const WATER_OF_LAST = 2;
 
@@ -60,7 +61,7 @@ fn recipe_at(in: Fragment, noise: f32) -> Recipe {
     var total = 0.0;
     for (var kind = 0; kind < 8; kind++) {
         let share = select(in.last_shares[kind & 3], in.first_shares[kind & 3], kind < 4);
-        let biased = share * (1.0 + noise * (f32(kind) * 0.45 - 1.2));
+        let biased = share * (max(1.0 + noise * (f32(kind) * 0.45 - 1.2), 0.3));
         let weight = pow(max(biased, 1e-3), 12.0);
         let recipe = recipes.kinds[kind];
         sum.dark += recipe.dark * weight;
@@ -101,7 +102,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let broad = ground_grain(at / 53.0);
     let middle = ground_grain(mat2x2(0.8, 0.6, -0.6, 0.8) * at / 11.0);
     let raggedness = middle.r + 0.3 * middle.b - 0.65;
-    let recipe = recipe_at(in, raggedness);
+    // Asphalt was laid with a straighter edge than any other.
+    let recipe = recipe_at(in, raggedness * mix(2.6, 0.4, saturate(4.0 * in.first_shares[ASPHALT_OF_FIRST])));
     let flow = step(0.9, recipe.relief.z) * 0.05 * globals.time;
     let fine = ground_grain(mat2x2(0.38, -0.92, 0.92, 0.38) * at / 3.1 + flow);
     let stain = textureSampleBias(stains, stains_sampler, at / plan.z + 0.5, -1.0).rg;
@@ -123,7 +125,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
 
     // Water is pale in its shallows, has a line of foam at its shore, and a net of light across it.
     let water = in.last_shares[WATER_OF_LAST];
-    let depth = water + 0.3 * raggedness + 0.025 * sin(1.7 * globals.time + 12.0 * broad.r);
+    let depth = water + 0.6 * raggedness + 0.025 * sin(1.7 * globals.time + 12.0 * broad.r);
     let foam = smoothstep(0.3, 0.45, water) * smoothstep(0.6, 0.55, depth);
     let net = smoothstep(0.035, 0.0, abs(0.6 * middle.r + 0.4 * fine.r - 0.5)) * water * saturate(0.25 / per_pixel);
     let shallows = mix(recipe.light, recipe.pool, max(smoothstep(0.6, 1.05, depth), step(water, 0.3)));

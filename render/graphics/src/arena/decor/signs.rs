@@ -28,7 +28,11 @@ impl Site {
                 let inset = vec2(column as f32 + 0.5, row as f32 + 0.5) * square_m;
                 for end in [-1.0, 1.0] {
                     let at = (end * (size / 2.0 - inset)).extend(0.02);
-                    site.block(vec3(square_m, square_m, 0.04), at, Pattern::Sign.coat(rgb(colour)));
+                    site.block(
+                        vec3(square_m, square_m, 0.04),
+                        at,
+                        Pattern::Sign.coat(rgb(colour)),
+                    );
                 }
             }
             let ink = if site.paint.luminance() > 0.4 {
@@ -37,7 +41,11 @@ impl Site {
                 WHITE
             };
             let room = vec2(size.x - 5.5 * square_m, 0.66 * size.y);
-            site.put(&letters::text(text, room), Vec3::Z * 0.04, Pattern::Sign.coat(rgb(ink)));
+            site.put(
+                &letters::text(text, room),
+                Vec3::Z * 0.04,
+                Pattern::Sign.coat(rgb(ink)),
+            );
         });
     }
 
