@@ -93,7 +93,7 @@ pub trait Game {
     fn decode_state(&self, content: &Self::Content, bytes: &[u8]) -> Result<Self::State, String>;
 
     /// The seats, below 32, that a new player could take, best first. The session itself passes over
-    /// those of absent players.
+    /// those of absent players, until no other is left.
     fn free_seats(&self, state: &Self::State) -> Vec<Seat>;
 
     /// The controls as they travel.

@@ -222,8 +222,8 @@ impl Audience for Broadcast {
         }
     }
 
-    fn refuse(&mut self, reason: &Failure) {
-        (self.board.lock().news).push_back(News::Notice(reason.to_string()));
+    fn tell(&mut self, sentence: String) {
+        (self.board.lock().news).push_back(News::Notice(sentence));
     }
 }
 

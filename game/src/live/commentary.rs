@@ -1,7 +1,9 @@
-//! Puts the state of the connection into words, and logs it when it changes.
+//! Puts the state of the connection into words, and tells of it when it changes.
 
 use crumple_net::webrtc::RoomStatus;
 use crumple_net::{Derby, Runner, Status};
+
+use super::Audience;
 
 /// What this peer is doing. Before it has a match, that includes what holds it up.
 pub(super) fn describe(status: Status, room: Option<&RoomStatus>) -> String {
@@ -25,7 +27,7 @@ pub(super) struct Commentary {
 }
 
 impl Commentary {
-    pub(super) fn follow(&mut self, runner: &Runner<Derby>) {
+    pub(super) fn follow(&mut self, runner: &Runner<Derby>, audience: &mut dyn Audience) {
         let (status, room) = (without_progress(runner.lobby().status()), runner.room());
         if (Some(status), &room) == (self.status, &self.room) {
             return;
@@ -42,25 +44,29 @@ impl Commentary {
             link_trouble(&room).filter(|&it| Some(it) != link_trouble(&self.room))
         {
             tracing::warn!("no link with someone in the room: {trouble}");
+            // The cause can name a server, which a screen that is streamed should not.
+            audience.tell("someone in the room cannot be reached".into());
         }
         if !matches!(
             status,
             Status::Searching | Status::Leaving | Status::Finished
         ) {
-            self.follow_signalling(room.as_ref());
+            self.follow_signalling(room.as_ref(), audience);
         }
         (self.status, self.room, self.description) = (Some(status), room, description);
     }
 
-    fn follow_signalling(&mut self, room: Option<&RoomStatus>) {
+    fn follow_signalling(&mut self, room: Option<&RoomStatus>, audience: &mut dyn Audience) {
         match (room, self.signalling_is_away) {
             (Some(RoomStatus::Outside { reason, .. }), false) => {
                 tracing::warn!(
                     "signalling is away ({reason}): the match goes on, but nobody can join"
                 );
+                audience.tell("the room's host or server is gone, so nobody new can join".into());
             }
             (Some(RoomStatus::Inside { .. }), true) => {
                 tracing::info!("signalling is back: others can join again");
+                audience.tell("the room is open again".into());
             }
             _ => return,
         }

@@ -92,12 +92,12 @@ impl Driver {
         };
         let outputs = self.runner.update(controls)?;
         audience.witness(&self.runner, &outputs);
-        self.commentary.follow(&self.runner);
+        self.commentary.follow(&self.runner, audience);
         if let Err(failure) = self.file(outputs) {
             self.fail(failure);
         }
         if let Some(warning) = self.recorder.take_warning() {
-            audience.refuse(&Failure::Run(warning));
+            audience.tell(warning);
         }
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Driver {
         let tended = self.programme.tend(lobby, self.is_unattended);
         for ask in wishes.asks.drain(..) {
             if let Err(reason) = ask.carry_out(lobby, &mut self.programme) {
-                audience.refuse(&reason);
+                audience.tell(reason.to_string());
             }
         }
         if let Err(failure) = tended {
@@ -233,7 +233,8 @@ impl Driver {
 
     fn finish(mut self) -> Ending {
         let finished = self.close_files().and(self.check_last_tick());
-        let stats = self.runner.lobby().stats().clone();
+        let mut stats = self.runner.lobby().stats().clone();
+        stats.bad_packets += self.runner.lobby().bad_packets();
         self.runner.finish();
         Ending {
             outcome: self.failure.map_or(finished, Err),

@@ -87,8 +87,8 @@ trait Audience {
     /// Told what each update gave.
     fn witness(&mut self, runner: &Runner<Derby>, outputs: &[Output<Derby>]);
 
-    /// Told why something that it asked for, or expects, was not done.
-    fn refuse(&mut self, reason: &Failure);
+    /// Told of trouble that the run survives, such as why something that it asked for was not done.
+    fn tell(&mut self, sentence: String);
 }
 
 struct Nobody;
@@ -100,5 +100,5 @@ impl Audience for Nobody {
 
     fn witness(&mut self, _: &Runner<Derby>, _: &[Output<Derby>]) {}
 
-    fn refuse(&mut self, _: &Failure) {}
+    fn tell(&mut self, _: String) {}
 }

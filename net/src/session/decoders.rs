@@ -108,7 +108,7 @@ mod tests {
             origin,
             start: 0,
             arena: HASH,
-            opening_vehicles: vec![HASH],
+            unclaimed_vehicles: vec![HASH],
             holders: Vec::new(),
         };
         terms.admit(Seat(2), &claim(1)).unwrap();

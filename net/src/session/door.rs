@@ -75,10 +75,9 @@ impl Door {
             Some(_) => 2,
         });
         let seat = terms.seat_for(claim, &free).ok_or(Refusal::Full)?;
+        let is_theirs = (terms.holder(seat)).is_some_and(|it| it.claim.is_same_player(claim));
         match self.refusal(claim) {
-            Some(refusal) if refusal == Refusal::Removed || terms.holder(seat).is_none() => {
-                Err(refusal)
-            }
+            Some(refusal) if refusal == Refusal::Removed || !is_theirs => Err(refusal),
             _ => Ok(seat),
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crumple_sim::MAX_MATCH_SEATS;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::codec;
@@ -13,8 +14,8 @@ use crate::game::{BlobHash, Seat, SeatChange, Tick};
 /// Ticks from peers stay below this (207 days), so sums of them cannot overflow.
 pub(super) const MAX_TICK: Tick = 1 << 30;
 
-/// The most vehicles that a match can be created with.
-pub(super) const MAX_OPENING_VEHICLES: usize = 32;
+/// The most vehicles that a match can be created with, or keep for players who have lost their seats.
+pub(super) const MAX_UNCLAIMED_VEHICLES: usize = 32;
 
 /// A joiner learns of its cut only once that is final, which is late. Everyone takes its first inputs
 /// to be blank, so nobody waits for them.
@@ -37,6 +38,8 @@ pub(super) struct Holder {
     pub name: String,
     /// When the player last took the seat, or `None` while a bot drives.
     pub playing_since: Option<Tick>,
+    /// When the player last gave it up.
+    pub left_at: Tick,
 }
 
 /// An epoch as it travels, and as it is drafted.
@@ -47,7 +50,8 @@ pub(super) struct Terms {
     /// The cut: the first tick whose inputs belong to this epoch.
     pub start: Tick,
     pub arena: BlobHash,
-    pub opening_vehicles: Vec<BlobHash>,
+    /// Those that the state may use, besides the holders'.
+    pub unclaimed_vehicles: Vec<BlobHash>,
     /// In seat order.
     pub holders: Vec<Holder>,
 }
@@ -78,11 +82,14 @@ impl Terms {
     /// Hands every seat to a bot that `stays` refuses.
     pub(super) fn keep_players(&mut self, stays: impl Fn(Seat) -> bool) {
         for holder in self.holders.iter_mut().filter(|holder| !stays(holder.seat)) {
-            holder.playing_since = None;
+            if holder.playing_since.take().is_some() {
+                holder.left_at = self.start;
+            }
         }
     }
 
-    /// The seat that this player would get: their own if it is waiting for them, or else a free one.
+    /// The seat that this player would get: their own if it is waiting for them, or else a free one,
+    /// or else that of whoever has been gone longest.
     pub(super) fn seat_for(&self, claim: &Claim, free: &[Seat]) -> Option<Seat> {
         if self.playing().count() >= MAX_PLAYERS {
             return None;
@@ -94,37 +101,57 @@ impl Terms {
                 .copied()
                 .find(|&seat| self.holder(seat).is_none())
         };
-        own.map(|holder| holder.seat).or_else(unheld)
+        let expired = || {
+            let absent = self.holders.iter().filter(|holder| self.may_evict(holder));
+            Some(absent.min_by_key(|holder| holder.left_at)?.seat)
+        };
+        own.map(|holder| holder.seat)
+            .or_else(unheld)
+            .or_else(expired)
     }
 
-    /// Seats a player, unless the seat is someone else's. One who returns keeps their car and name.
+    /// Seats a player, unless the seat is kept for another. One who returns keeps their car and name.
     pub(super) fn admit(&mut self, seat: Seat, claim: &Claim) -> Option<()> {
         let playing_since = Some(self.start);
-        match self
-            .holders
-            .binary_search_by_key(&seat, |holder| holder.seat)
-        {
-            Ok(index) => {
-                let holder =
-                    Some(&mut self.holders[index]).filter(|holder| holder.awaits(claim))?;
-                holder.claim.instance = claim.instance;
-                holder.playing_since = playing_since;
+        let index = self.holders.partition_point(|holder| holder.seat < seat);
+        match self.holder(seat) {
+            Some(holder) if holder.awaits(claim) => {
+                let holder = &mut self.holders[index];
+                (holder.claim.instance, holder.playing_since) = (claim.instance, playing_since);
+                return Some(());
             }
-            Err(index) => {
-                let is_taken = |name: &str| self.holders.iter().any(|holder| holder.name == name);
-                let name = unique_name(&claim.name, is_taken);
-                self.holders.insert(
-                    index,
-                    Holder {
-                        seat,
-                        claim: claim.clone(),
-                        name,
-                        playing_since,
-                    },
-                );
+            Some(holder) if self.may_evict(holder) => {
+                let vehicle = self.holders.remove(index).claim.vehicle;
+                if !self.unclaimed_vehicles.contains(&vehicle) {
+                    self.unclaimed_vehicles.push(vehicle);
+                }
             }
+            Some(_) => return None,
+            None => {}
         }
+        let is_taken = |name: &str| self.holders.iter().any(|holder| holder.name == name);
+        let holder = Holder {
+            seat,
+            claim: claim.clone(),
+            name: unique_name(&claim.name, is_taken),
+            playing_since,
+            left_at: 0,
+        };
+        self.holders.insert(index, holder);
         Some(())
+    }
+
+    fn is_every_seat_held(&self) -> bool {
+        self.holders.len() >= usize::from(MAX_MATCH_SEATS)
+    }
+
+    /// The evicted player's vehicle stays in the match, as its wreckage may.
+    fn may_evict(&self, holder: &Holder) -> bool {
+        self.is_every_seat_held()
+            && holder.playing_since.is_none()
+            && holder.left_at < self.start
+            && (self.unclaimed_vehicles.len() < MAX_UNCLAIMED_VEHICLES
+                || self.unclaimed_vehicles.contains(&holder.claim.vehicle))
     }
 
     pub(super) fn seal(self) -> Option<Arc<Epoch>> {
@@ -159,7 +186,7 @@ impl TryFrom<Terms> for Epoch {
 
     fn try_from(terms: Terms) -> Result<Self, Self::Error> {
         let within_limits = terms.start < MAX_TICK
-            && terms.opening_vehicles.len() <= MAX_OPENING_VEHICLES
+            && terms.unclaimed_vehicles.len() <= MAX_UNCLAIMED_VEHICLES
             && terms.playing().count() <= MAX_PLAYERS
             && terms.holders.is_sorted_by(|a, b| a.seat < b.seat)
             && terms.holders.iter().all(Holder::is_sound);
@@ -236,7 +263,7 @@ impl Epoch {
 
     pub(super) fn vehicles(&self) -> impl Iterator<Item = BlobHash> {
         let held = self.holders.iter().map(|holder| holder.claim.vehicle);
-        self.opening_vehicles.iter().copied().chain(held)
+        self.unclaimed_vehicles.iter().copied().chain(held)
     }
 
     /// The first tick of this epoch for which the seat's player sends an input.
@@ -250,11 +277,12 @@ impl Epoch {
         }
     }
 
-    /// Whether this epoch leaves the arena alone, and every seat with its owner.
+    /// Whether this epoch leaves the arena alone, and every seat with its owner until seats run out.
     pub(super) fn may_follow(&self, earlier: &Self) -> bool {
         let keeps = |old: &Holder| {
+            let may_go = old.playing_since.is_none() && self.is_every_seat_held();
             self.holder(old.seat)
-                .is_some_and(|new| new.claim.is_same_player(&old.claim))
+                .is_some_and(|new| may_go || new.claim.is_same_player(&old.claim))
         };
         self.arena == earlier.arena && earlier.holders.iter().all(keeps)
     }
@@ -267,6 +295,7 @@ impl Epoch {
         let change = |new: &Holder| {
             let was_playing = earlier
                 .holder(new.seat)
+                .filter(|old| old.claim.is_same_player(&new.claim))
                 .map(|old| old.playing_since.is_some());
             match (was_playing, new.playing_since.is_some()) {
                 (None, true) => Some(SeatChange::Taken {

@@ -7,7 +7,7 @@ use super::codec;
 use super::content::Loaded;
 use super::context::{Context, Outbox};
 use super::door::Door;
-use super::epoch::{EpochId, MAX_OPENING_VEHICLES, Terms};
+use super::epoch::{EpochId, MAX_UNCLAIMED_VEHICLES, Terms};
 use super::library::{Library, MAX_BLOB_BYTES};
 use super::links::Links;
 use super::log::Lineage;
@@ -98,20 +98,20 @@ fn opening<G: Game>(
 ) -> Result<Snapshot<G>, String> {
     let mut insert = |bytes| context.library.insert(bytes, Duration::ZERO);
     let arena = insert(new_match.arena);
-    let mut opening_vehicles: Vec<_> = new_match.vehicles.into_iter().map(insert).collect();
-    opening_vehicles.sort_unstable();
-    opening_vehicles.dedup();
+    let mut unclaimed_vehicles: Vec<_> = new_match.vehicles.into_iter().map(insert).collect();
+    unclaimed_vehicles.sort_unstable();
+    unclaimed_vehicles.dedup();
     let terms = Terms {
         parent: EpochId::default(),
         origin: context.decree(),
         start: 0,
         arena,
-        opening_vehicles,
+        unclaimed_vehicles,
         holders: Vec::new(),
     };
     let epoch = terms
         .seal()
-        .ok_or_else(|| format!("a match begins with at most {MAX_OPENING_VEHICLES} vehicles"))?;
+        .ok_or_else(|| format!("a match begins with at most {MAX_UNCLAIMED_VEHICLES} vehicles"))?;
     Ok(Snapshot {
         tick: 0,
         loaded: Loaded::new(context, &epoch)?,

@@ -83,7 +83,8 @@ impl ToyState {
         let old = index.map(|index| self.seats.remove(index).1);
         self.seats.push((seat, is_present));
         self.seats.sort_unstable();
-        old == was
+        // A newcomer may also take over from an absent player.
+        old == was || (was, old) == (None, Some(false))
     }
 
     /// The seats whose players are there.

@@ -345,13 +345,30 @@ fn two_who_cannot_reach_each_other_are_told_so_before_the_match_starts_too() {
 }
 
 #[test]
+fn once_every_seat_has_had_a_visitor_a_newcomer_gets_that_of_the_longest_gone() {
+    let mut world = World::playing(Toy::default(), INTERNET, 1, 1);
+    let mut visit = |number| {
+        let visitor = world.add(number);
+        world.run_until(seconds(5), |world| world.peers[visitor].seat().is_some());
+        let seat = world.peers[visitor].seat().unwrap().0;
+        world.peers[visitor].session().leave();
+        world.run_until(seconds(3), |world| world.alive() == [0]);
+        seat
+    };
+    assert!((1..24).all(|number| usize::from(visit(number)) == number));
+    assert_eq!([1, 24, 25, 2, 4].map(visit), [1, 2, 3, 4, 5]);
+    let watcher = world.add(26);
+    world.expect_one_match(seconds(5), &[0, watcher]);
+}
+
+#[test]
 fn a_peer_of_another_version_is_told_which_it_needs() {
     let mut world = World::playing(Toy::default(), INTERNET, 1, 2);
     world.version_offset = 4;
     let stranger = world.add(2);
     assert_eq!(
         refusal_of(&mut world, stranger).to_string(),
-        "the match needs version 1.1, not version 1.5"
+        "the match needs version 2.1, not version 2.5"
     );
     assert!(world.peers[stranger].checksums.is_empty());
 }
