@@ -1,82 +1,11 @@
 //! A real window, on an X server of its own, driven by real key presses.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::thread;
-use std::time::Duration;
 
 use crumple_tests::process::trials::PEER;
-use crumple_tests::process::{Folder, Lan, Machine, Process, assert_one_match};
+use crumple_tests::process::{Folder, Lan, Process, Screen, assert_one_match, without_display};
 
-const WINDOW: &str = "--window-size 320x180 --volume 0";
-
-/// An X server that only its machine can reach.
-struct Screen<'a> {
-    machine: &'a Machine<'a>,
-    server: Child,
-    display: String,
-}
-
-impl<'a> Screen<'a> {
-    fn on(machine: &'a Machine<'a>) -> Self {
-        let mut server = machine.launcher();
-        server.args(
-            "Xvfb -displayfd 1 -screen 0 320x180x24 -nolisten tcp -nolisten unix -noreset"
-                .split(' '),
-        );
-        let mut server = server.stdout(Stdio::piped()).spawn().unwrap();
-        let mut number = String::new();
-        BufReader::new(server.stdout.as_mut().unwrap())
-            .read_line(&mut number)
-            .unwrap();
-        assert!(!number.is_empty(), "Xvfb did not start");
-        Self {
-            machine,
-            server,
-            display: format!(":{}", number.trim()),
-        }
-    }
-
-    fn launcher(&self) -> Command {
-        let mut launcher = without_display(self.machine);
-        launcher.env("DISPLAY", &self.display);
-        launcher
-    }
-
-    fn xdotool(&self, commands: &str) -> bool {
-        self.launcher()
-            .arg("xdotool")
-            .args(commands.split(' '))
-            .output()
-            .unwrap()
-            .status
-            .success()
-    }
-
-    fn signal(&self, name: &str) {
-        let status = Command::new("kill")
-            .args(["-s", name, &self.server.id().to_string()])
-            .status();
-        assert!(status.unwrap().success());
-    }
-}
-
-impl Drop for Screen<'_> {
-    fn drop(&mut self) {
-        _ = self.server.kill();
-        _ = self.server.wait();
-    }
-}
-
-fn without_display(machine: &Machine) -> Command {
-    let mut launcher = machine.launcher();
-    launcher
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .env_remove("WAYLAND_SOCKET");
-    launcher
-}
+const WINDOW: &str = "--window-size 320x180 --volume 0 --quality minimal";
 
 /// Whether any car in the file `trace` has gone backwards faster than a walk.
 fn has_reversed(folder: &Folder) -> bool {
@@ -102,10 +31,7 @@ fn a_window_drives_by_keys_holds_nobody_up_and_leaves_politely() {
     let mut host = machines[0].run(&format!("host {PEER} --players 2 --bots 0 --trace trace"));
     host.wait_for_text("crumple join");
     let options = "--name keys --checksums checksums --screenshot last.png";
-    let mut window = Process::start(screen.launcher(), &format!("{join} {WINDOW} {options}"));
-    window.wait_until("a window", |_| {
-        screen.xdotool("search --onlyvisible --name Crumple windowfocus")
-    });
+    let mut window = screen.open(&format!("{join} {WINDOW} {options}"));
 
     // The host's car stands still, so only the keys can move anything.
     host.wait_for_tick(60);
@@ -124,11 +50,9 @@ fn a_window_drives_by_keys_holds_nobody_up_and_leaves_politely() {
     screen.signal("CONT");
     assert!(!host.folder.read("stderr").contains("keys left"));
 
-    host.wait_until("the player leave", |folder| {
-        screen.xdotool("key Escape");
-        thread::sleep(Duration::from_millis(300));
-        folder.read("stderr").contains("keys left")
-    });
+    assert!(screen.xdotool("key Escape"));
+    screen.click(&mut window, "Pause", "Leave");
+    host.wait_for_text("keys left");
     let window = window.finish().succeeded();
     let png = fs::read(window.folder.path("last.png")).unwrap();
     assert_eq!(png[..4], *b"\x89PNG");

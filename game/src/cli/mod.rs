@@ -15,13 +15,13 @@ use crumple_net::signalling::{Limits, RoomAddress};
 pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, RunOptions};
 pub(crate) use replays::{Replay, Verify, Viewing};
 
-/// A peer-to-peer demolition driving game. With no command, starts a quick match against bots.
+/// A peer-to-peer demolition driving game. With no command, opens the menu.
 #[derive(Parser)]
 #[command(name = "crumple", version, max_term_width = 110)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Where your identity, replays and desync reports are kept [default: the platform's usual place]
+    /// Where your settings, identity, replays and desync reports are kept [default: the platform's usual place]
     #[arg(long, global = true, value_name = "DIR", help_heading = "General")]
     pub data_dir: Option<PathBuf>,
     /// Print one JSON object on standard output at exit
@@ -49,14 +49,6 @@ pub(crate) enum Command {
     Check(Check),
     /// Name the fields in which two desync reports differ
     Diff(Diff),
-}
-
-impl Command {
-    /// What `crumple` does by itself.
-    pub(crate) fn quick_match() -> Self {
-        let cli = Cli::parse_from(["crumple", "play"]);
-        cli.command.expect("the line above names a command")
-    }
 }
 
 #[derive(Args)]

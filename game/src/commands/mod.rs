@@ -15,7 +15,10 @@ use crate::failure::Failure;
 
 pub(crate) fn run(cli: Cli, console: &mut Console) -> Result<(), Failure> {
     let data_dir = DataDir::new(cli.data_dir);
-    match cli.command.unwrap_or_else(Command::quick_match) {
+    let Some(command) = cli.command else {
+        return crate::window::open_menu(data_dir);
+    };
+    match command {
         Command::Play(options) => play::offline(options, data_dir, console),
         Command::Host(options) => play::host(options, data_dir, console),
         Command::Join(options) => play::join(options, data_dir, console),

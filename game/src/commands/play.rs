@@ -12,9 +12,6 @@ use crate::live::{Ending, Network, OFFLINE_BOTS, Plan, Programme, label};
 use crate::new_match::load_vehicle;
 use crate::window;
 
-/// Until the window can show a lobby, every match starts without one.
-const LOBBY_HAS_SCREEN: bool = false;
-
 /// This player and the match that they would create, with every file that those name checked.
 struct Entrant {
     config: Config,
@@ -44,7 +41,7 @@ impl Entrant {
     fn online(options: &Online, data_dir: &DataDir) -> Result<Self, Failure> {
         let play = &options.play;
         let has_window = cfg!(feature = "window") && !play.player.headless;
-        let has_lobby = LOBBY_HAS_SCREEN && has_window && play.run.ticks.is_none();
+        let has_lobby = has_window && play.run.ticks.is_none();
         let players = options.players.or((!has_lobby).then_some(1));
         let mut entrant = Self::new(play, data_dir.identity()?, players, 0)?;
         entrant.config.spectate = options.spectate;
@@ -117,7 +114,10 @@ fn run(
 
 #[cfg(feature = "window")]
 fn run_in_window(plan: Plan, options: window::Options) -> Ending {
-    plan.run_watched(|handle| window::run(handle, options))
+    let (data_dir, interrupt) = (plan.data_dir.clone(), plan.interrupt.clone());
+    plan.run_watched(|handle| {
+        window::run(window::Opening::Match(handle), options, data_dir, interrupt)
+    })
 }
 
 #[cfg(not(feature = "window"))]

@@ -28,6 +28,7 @@ impl Stored for StoredIdentity {
 }
 
 #[derive(Clone)]
+#[cfg_attr(feature = "window", derive(bevy::prelude::Resource))]
 pub(crate) struct DataDir {
     /// From `--data-dir`.
     chosen: Option<PathBuf>,

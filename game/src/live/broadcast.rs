@@ -35,7 +35,7 @@ impl Plan {
         self,
         window: impl FnOnce(MatchHandle) -> Result<(), Failure>,
     ) -> Ending {
-        let (handle, playing) = match self.spawn(false) {
+        let (handle, playing) = match self.spawn(true) {
             Ok(started) => started,
             Err(failure) => return failure.into(),
         };

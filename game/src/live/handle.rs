@@ -99,7 +99,6 @@ pub(crate) struct MatchHandle {
     board: SharedBoard,
     /// The match's thread, unless whoever started it waits for it.
     thread: Option<JoinHandle<Ending>>,
-    invitation: Option<String>,
     address: Option<String>,
     stage: Option<(Arc<Content>, Arc<Stage>)>,
     /// The round of the last picture.
@@ -125,7 +124,6 @@ impl MatchHandle {
         Self {
             board: SharedBoard::default(),
             thread: None,
-            invitation: host.map(|host| host.invitation.clone()),
             address: host.map(|host| host.address.clone()).or(room),
             stage: None,
             shown_round: None,
@@ -140,11 +138,6 @@ impl MatchHandle {
     pub(super) fn owning(mut self, thread: JoinHandle<Ending>) -> Self {
         self.thread = Some(thread);
         self
-    }
-
-    /// The command with which friends join, if this game is the host.
-    pub(crate) fn invitation(&self) -> Option<&str> {
-        self.invitation.as_deref()
     }
 
     /// The address at which friends find the room. `None` offline.

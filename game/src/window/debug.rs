@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 use crumple_graphics::DebugView;
 
-use super::devices::{Action, Devices};
 use super::link::Announcement;
 use super::options::View;
 use super::{Options, Phase};
@@ -51,13 +50,13 @@ fn open(options: Res<Options>, mut view: ResMut<DebugView>, mut stats: ResMut<Sh
 }
 
 fn switch(
-    devices: Devices,
+    keys: Res<ButtonInput<KeyCode>>,
     mut view: ResMut<DebugView>,
     mut stats: ResMut<ShowStats>,
     mut announcements: MessageWriter<Announcement>,
 ) {
-    stats.0 ^= devices.pressed(Action::Stats);
-    if devices.pressed(Action::NextDebugView) {
+    stats.0 ^= keys.just_pressed(KeyCode::F3);
+    if keys.just_pressed(KeyCode::F4) {
         let index = VIEWS
             .iter()
             .position(|(listed, ..)| *listed == *view)

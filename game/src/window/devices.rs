@@ -1,101 +1,112 @@
-//! Which keys and buttons do what. Keys go by their place, so WASD is ZQSD on a French keyboard.
+//! The keyboard and every gamepad, read as one through the player's bindings.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::Options;
+use super::Phase;
+use super::settings::{Action, Input, Settings};
+use super::ui::Attention;
 
-const DEFAULT_DEAD_ZONE_PERCENT: u8 = 12;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
-    Forward,
-    Back,
-    Left,
-    Right,
-    Handbrake,
-    Reset,
-    PreviousCar,
-    NextCar,
-    Fly,
-    Rise,
-    Sink,
-    Hurry,
-    TakeSeat,
-    Help,
-    Stats,
-    NextDebugView,
-    Mute,
-    Fullscreen,
-    Quit,
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<LastUsed>()
+        .add_systems(Update, note_last_used.in_set(Phase::Listen));
 }
 
-impl Action {
-    fn bindings(self) -> (&'static [KeyCode], Option<GamepadButton>) {
-        use {GamepadButton as Pad, KeyCode as Key};
-        match self {
-            Self::Forward => (&[Key::KeyW, Key::ArrowUp], Some(Pad::RightTrigger2)),
-            Self::Back => (&[Key::KeyS, Key::ArrowDown], Some(Pad::LeftTrigger2)),
-            Self::Left => (&[Key::KeyA, Key::ArrowLeft], Some(Pad::DPadLeft)),
-            Self::Right => (&[Key::KeyD, Key::ArrowRight], Some(Pad::DPadRight)),
-            Self::Handbrake => (&[Key::Space], Some(Pad::South)),
-            Self::Reset => (&[Key::KeyR], Some(Pad::North)),
-            Self::PreviousCar => (&[Key::KeyA, Key::ArrowLeft], Some(Pad::LeftTrigger)),
-            Self::NextCar => (&[Key::KeyD, Key::ArrowRight], Some(Pad::RightTrigger)),
-            Self::Fly => (&[Key::KeyF], Some(Pad::West)),
-            Self::Rise => (&[Key::KeyE], Some(Pad::RightTrigger)),
-            Self::Sink => (&[Key::KeyQ], Some(Pad::LeftTrigger)),
-            Self::Hurry => (&[Key::ShiftLeft, Key::ShiftRight], Some(Pad::South)),
-            Self::TakeSeat => (&[Key::Enter, Key::NumpadEnter], Some(Pad::North)),
-            Self::Help => (&[Key::F1], Some(Pad::Select)),
-            Self::Stats => (&[Key::F3], None),
-            Self::NextDebugView => (&[Key::F4], None),
-            Self::Mute => (&[Key::KeyM], None),
-            Self::Fullscreen => (&[Key::F11], None),
-            Self::Quit => (&[Key::Escape], Some(Pad::Start)),
-        }
+/// Decides whether hints name keys or buttons.
+#[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum LastUsed {
+    #[default]
+    Keyboard,
+    Gamepad,
+}
+
+fn note_last_used(
+    keys: Res<ButtonInput<KeyCode>>,
+    mouse: Res<ButtonInput<MouseButton>>,
+    pads: Query<&Gamepad>,
+    mut last_used: ResMut<LastUsed>,
+) {
+    if pads
+        .iter()
+        .any(|pad| pad.get_just_pressed().next().is_some())
+    {
+        *last_used = LastUsed::Gamepad;
+    } else if keys.get_just_pressed().len() + mouse.get_just_pressed().len() > 0 {
+        *last_used = LastUsed::Keyboard;
     }
 }
 
-/// The keyboard and every gamepad, read as one.
+/// Everything reads as at rest while a menu is open.
 #[derive(SystemParam)]
 pub(super) struct Devices<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     pads: Query<'w, 's, &'static Gamepad>,
-    options: Res<'w, Options>,
+    settings: Res<'w, Settings>,
+    attention: Res<'w, Attention>,
+    last_used: Res<'w, LastUsed>,
 }
 
 impl Devices<'_, '_> {
     pub(super) fn has_gamepad(&self) -> bool {
-        !self.pads.is_empty()
+        *self.last_used == LastUsed::Gamepad
+    }
+
+    /// The name of each key or button that does it, on the device in use.
+    pub(super) fn labels(&self, action: Action) -> Vec<String> {
+        if self.has_gamepad() {
+            (self.settings.buttons.of(action).iter())
+                .map(|it| it.label())
+                .collect()
+        } else {
+            (self.settings.keys.of(action).iter())
+                .map(|it| it.label())
+                .collect()
+        }
+    }
+
+    pub(super) fn label(&self, action: Action) -> Option<String> {
+        self.labels(action).into_iter().next()
+    }
+
+    fn bindings(&self, action: Action) -> (&[KeyCode], &[GamepadButton]) {
+        if self.attention.is_taken() {
+            return (&[], &[]);
+        }
+        (
+            self.settings.keys.of(action),
+            self.settings.buttons.of(action),
+        )
     }
 
     /// Whether it went down since the last drawn frame.
     pub(super) fn pressed(&self, action: Action) -> bool {
-        let (keys, button) = action.bindings();
+        let (keys, buttons) = self.bindings(action);
+        self.any_pressed(keys, buttons)
+    }
+
+    pub(super) fn asks_for_menu(&self) -> bool {
+        !self.attention.is_taken() && self.any_pressed(&[KeyCode::Escape], &[GamepadButton::Start])
+    }
+
+    fn any_pressed(&self, keys: &[KeyCode], buttons: &[GamepadButton]) -> bool {
         self.keys.any_just_pressed(keys.iter().copied())
-            || self.pads.iter().any(|pad| pad.any_just_pressed(button))
+            || (self.pads.iter()).any(|pad| pad.any_just_pressed(buttons.iter().copied()))
     }
 
     /// From 0 to 1. A tap that began and ended between two drawn frames still counts.
     pub(super) fn amount(&self, action: Action) -> f32 {
-        let (keys, button) = action.bindings();
+        let (keys, buttons) = self.bindings(action);
         let key_down = keys
             .iter()
             .any(|&key| self.keys.pressed(key) || self.keys.just_pressed(key));
-        let pushes = self.pads.iter().filter_map(|pad| {
-            let button = button?;
-            let is_trigger = matches!(
-                button,
-                GamepadButton::LeftTrigger2 | GamepadButton::RightTrigger2
-            );
-            if is_trigger {
-                pad.get(button)
-            } else {
-                Some(f32::from(pad.pressed(button) || pad.just_pressed(button)))
+        let push = |pad: &Gamepad, button| match button {
+            GamepadButton::LeftTrigger2 | GamepadButton::RightTrigger2 => {
+                pad.get(button).unwrap_or(0.0)
             }
-        });
-        pushes
+            _ => f32::from(pad.pressed(button) || pad.just_pressed(button)),
+        };
+        (self.pads.iter())
+            .flat_map(|pad| buttons.iter().map(move |&button| push(pad, button)))
             .map(|push| self.past_dead_zone(push))
             .fold(f32::from(key_down), f32::max)
     }
@@ -109,6 +120,13 @@ impl Devices<'_, '_> {
         self.amount(positive) - self.amount(negative)
     }
 
+    /// The left stick from side to side, along the player's response curve.
+    pub(super) fn steering_stick(&self) -> f32 {
+        let stick = self.left_stick().x;
+        let curve = 3.0 - 2.0 * self.settings.gamepad.response.share();
+        stick.abs().powf(curve).copysign(stick)
+    }
+
     pub(super) fn left_stick(&self) -> Vec2 {
         self.stick(Gamepad::left_stick)
     }
@@ -118,16 +136,14 @@ impl Devices<'_, '_> {
     }
 
     fn stick(&self, read: fn(&Gamepad) -> Vec2) -> Vec2 {
-        self.pads
-            .iter()
-            .map(|pad| read(pad).map(|axis| self.past_dead_zone(axis)))
+        let pads = self.pads.iter().filter(|_| !self.attention.is_taken());
+        pads.map(|pad| read(pad).map(|axis| self.past_dead_zone(axis)))
             .sum()
     }
 
     /// Zero inside the dead zone, and from there smoothly up to 1.
     fn past_dead_zone(&self, value: f32) -> f32 {
-        let dead_zone =
-            f32::from(self.options.dead_zone.unwrap_or(DEFAULT_DEAD_ZONE_PERCENT)) / 100.0;
+        let dead_zone = self.settings.gamepad.dead_zone.share();
         ((value.abs() - dead_zone) / (1.0 - dead_zone))
             .clamp(0.0, 1.0)
             .copysign(value)

@@ -7,18 +7,20 @@ use bevy::prelude::*;
 use crumple_sim::Controls;
 
 use super::Phase;
-use super::devices::{Action, Devices};
+use super::devices::Devices;
 use super::link::Match;
+use super::settings::Action;
 
 const STEERING_NOTCHES: f32 = 16.0;
 const PEDAL_NOTCHES: f32 = 8.0;
 /// How many notches away the input must be before it moves. Over a half, so that a trembling thumb does not.
 const NOTCH_GRIP: f32 = 0.75;
-/// Above 1, so that small movements of the stick steer finely.
-const STEERING_CURVE: f32 = 1.5;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, drive.in_set(Phase::Act));
+    app.add_systems(
+        Update,
+        drive.run_if(resource_exists::<Match>).in_set(Phase::Act),
+    );
 }
 
 fn drive(devices: Devices, handle: Res<Match>, mut hands: Local<Hands>) {
@@ -34,9 +36,7 @@ struct Hands {
 
 impl Hands {
     fn controls(&mut self, devices: &Devices) -> Controls {
-        let stick = devices.left_stick().x;
-        let steering = devices.axis(Action::Left, Action::Right)
-            + stick.abs().powf(STEERING_CURVE).copysign(stick);
+        let steering = devices.axis(Action::Left, Action::Right) + devices.steering_stick();
         let steer = self
             .steering
             .follow(steering.clamp(-1.0, 1.0), STEERING_NOTCHES);
@@ -76,7 +76,9 @@ impl Notch {
 mod tests {
     use bevy::ecs::system::SystemState;
 
-    use super::super::Options;
+    use super::super::devices::LastUsed;
+    use super::super::settings::{Settings, Sticks, Within};
+    use super::super::ui::Attention;
     use super::*;
 
     /// A keyboard and a gamepad, and the hands on them.
@@ -87,10 +89,15 @@ mod tests {
     }
 
     impl Desk {
-        fn new(options: Options) -> Self {
+        fn new(gamepad: Sticks) -> Self {
             let mut world = World::new();
             world.init_resource::<ButtonInput<KeyCode>>();
-            world.insert_resource(options);
+            world.init_resource::<Attention>();
+            world.init_resource::<LastUsed>();
+            world.insert_resource(Settings {
+                gamepad,
+                ..default()
+            });
             let pad = world.spawn(Gamepad::default()).id();
             Self {
                 world,
@@ -119,8 +126,8 @@ mod tests {
 
     #[test]
     fn five_percent_of_drift_reads_as_nothing_even_at_the_smallest_dead_zone() {
-        for dead_zone in [None, Some(5)] {
-            let mut desk = Desk::new(Options {
+        for dead_zone in [Sticks::default().dead_zone, Within(5)] {
+            let mut desk = Desk::new(Sticks {
                 dead_zone,
                 ..default()
             });
@@ -134,8 +141,8 @@ mod tests {
 
     #[test]
     fn a_wider_dead_zone_hides_more_and_keeps_full_lock() {
-        let mut desk = Desk::new(Options {
-            dead_zone: Some(40),
+        let mut desk = Desk::new(Sticks {
+            dead_zone: Within(40),
             ..default()
         });
         desk.push(GamepadAxis::LeftStickX, 0.38);
@@ -147,7 +154,7 @@ mod tests {
     #[test]
     fn a_trembling_stick_settles_on_one_value_wherever_it_is_held() {
         for centre in (20..98).map(|percent| percent as f32 / 100.0) {
-            let mut desk = Desk::new(Options::default());
+            let mut desk = Desk::new(Sticks::default());
             let steers = [0.008, -0.008].repeat(3).into_iter().map(|tremor| {
                 desk.push(GamepadAxis::LeftStickX, centre + tremor);
                 desk.controls().steer
@@ -162,7 +169,7 @@ mod tests {
 
     #[test]
     fn the_back_key_reverses_and_both_pedals_hold_the_car() {
-        let mut desk = Desk::new(Options::default());
+        let mut desk = Desk::new(Sticks::default());
         desk.keys().press(KeyCode::KeyS);
         assert_eq!(
             desk.controls(),
@@ -182,8 +189,38 @@ mod tests {
     }
 
     #[test]
+    fn a_lower_response_steers_less_at_half_a_stick_and_keeps_full_lock() {
+        let steer = |response, stick| {
+            let mut desk = Desk::new(Sticks {
+                response: Within(response),
+                ..default()
+            });
+            desk.push(GamepadAxis::LeftStickX, stick);
+            desk.controls().steer
+        };
+        assert_eq!(
+            [steer(100, 0.56), steer(50, 0.56), steer(10, 1.0)],
+            [63, 31, 127]
+        );
+    }
+
+    #[test]
+    fn a_new_binding_drives_and_nothing_does_under_a_menu() {
+        let mut desk = Desk::new(Sticks::default());
+        let mut settings = desk.world.resource_mut::<Settings>();
+        settings.keys.bind(Action::Forward, 0, KeyCode::KeyI);
+        desk.keys().press(KeyCode::KeyW);
+        assert_eq!(desk.controls().throttle, 0);
+        desk.keys().press(KeyCode::KeyI);
+        assert_eq!(desk.controls().throttle, 127);
+        desk.push(GamepadAxis::LeftStickX, 1.0);
+        desk.world.resource_mut::<Attention>().set_taken(true);
+        assert_eq!(desk.controls(), Controls::default());
+    }
+
+    #[test]
     fn a_tap_between_two_frames_counts() {
-        let mut desk = Desk::new(Options::default());
+        let mut desk = Desk::new(Sticks::default());
         desk.keys().press(KeyCode::KeyR);
         desk.keys().release(KeyCode::KeyR);
         assert_eq!(desk.controls().buttons, Controls::RESET);

@@ -1,40 +1,58 @@
 //! Carries the running match to the picture, the sound and the HUD.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::prelude::*;
 use crumple_audio::Soundtrack;
-use crumple_graphics::Feed;
+use crumple_graphics::{Feed, Readiness};
 use crumple_net::Status;
 use crumple_sim::view::{CarView, Event, Frame, Mark, SeatView, Stage};
 use crumple_sim::{SeatId, TICKS_PER_SECOND};
 
 use super::Phase;
-use crate::live::{Connection, MatchHandle, News};
+use super::settings::Settings;
+use super::watching::Watching;
+use crate::live::{Connection, LobbyView, MatchHandle, News};
 
-/// Older events are history, such as those that a joiner runs through to catch up.
-const MAX_EVENT_AGE_TICKS: u32 = 2 * TICKS_PER_SECOND;
+/// After this many pictures of a new round, the renderer knows whether it has shaders to compile.
+const FIRST_PICTURES: u32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
+    let fetch = (
+        follow_round,
+        fetch_picture,
+        fetch_connection,
+        take_news.pipe(deliver),
+    );
     app.init_resource::<Latest>()
         .add_message::<Announcement>()
+        .add_message::<Prediction>()
         .add_systems(
             Update,
-            (fetch_picture, fetch_connection, fetch_news)
-                .chain()
-                .in_set(Phase::Fetch),
+            (
+                (fetch.chain().run_if(resource_exists::<Match>)).in_set(Phase::Fetch),
+                note_ending.in_set(Phase::Listen),
+            ),
         );
 }
 
 #[derive(Resource, Deref, DerefMut)]
 pub(super) struct Match(pub MatchHandle);
 
-/// The match as this drawn frame shows it.
+/// The match or the replay as this drawn frame shows it.
 #[derive(Resource, Default)]
 pub(super) struct Latest {
     pub stage: Option<Arc<Stage>>,
     pub frame: Option<Arc<Frame>>,
+    /// `None` in a replay.
     pub connection: Option<Connection>,
+    pub lobby: Option<Arc<LobbyView>>,
+    /// Changes with each rematch. `None` in the lobby.
+    pub round: Option<u32>,
+    /// How long it is since the round's end became final.
+    pub over_for: Option<Duration>,
+    pictures: u32,
 }
 
 impl Latest {
@@ -49,11 +67,13 @@ impl Latest {
             .map_or(Status::Searching, |connection| connection.status)
     }
 
+    pub(super) fn is_in_lobby(&self) -> bool {
+        self.lobby.is_some() && self.round.is_none()
+    }
+
     /// The frame, unless its round is over.
     pub(super) fn round_in_play(&self) -> Option<&Frame> {
-        self.frame
-            .as_deref()
-            .filter(|frame| frame.ticks_left != Some(0))
+        self.frame.as_deref().filter(|_| self.over_for.is_none())
     }
 
     pub(super) fn seat_and_car(&self, id: SeatId) -> Option<(&SeatView, &CarView)> {
@@ -70,15 +90,60 @@ pub(super) enum Announcement {
     Sentence(String),
 }
 
+/// Something to feel at once, which a rollback may yet undo.
+#[derive(Message)]
+pub(super) struct Prediction(pub Event);
+
+/// Holds back something seen in a predicted frame until no rollback can undo it.
+#[derive(Default)]
+pub(super) struct Confirmation {
+    seen_since_tick: Option<u32>,
+}
+
+impl Confirmation {
+    /// Call it for every frame.
+    pub(super) fn holds(&mut self, is_seen: bool, latest: &Latest) -> bool {
+        let tick = latest.frame.as_ref().map_or(0, |frame| frame.tick);
+        let connection = latest.connection.as_ref();
+        let final_tick = connection.map_or(u32::MAX, |it| it.stats.final_tick);
+        self.holds_at(is_seen, tick, final_tick)
+    }
+
+    fn holds_at(&mut self, is_seen: bool, tick: u32, final_tick: u32) -> bool {
+        self.seen_since_tick = is_seen.then(|| self.seen_since_tick.unwrap_or(tick));
+        self.seen_since_tick
+            .is_some_and(|since| since <= final_tick)
+    }
+}
+
+fn follow_round(
+    handle: Res<Match>,
+    mut latest: ResMut<Latest>,
+    mut soundtrack: ResMut<Soundtrack>,
+    mut watching: ResMut<Watching>,
+) {
+    let round = handle.round();
+    if round != latest.round && !handle.is_over() {
+        debug!("round {round:?}");
+        *latest = Latest { round, ..default() };
+        (*soundtrack, *watching) = default();
+    }
+    latest.lobby = handle.lobby();
+}
+
 fn fetch_picture(
     mut handle: ResMut<Match>,
     mut latest: ResMut<Latest>,
     mut feed: ResMut<Feed>,
     mut soundtrack: ResMut<Soundtrack>,
+    readiness: Res<Readiness>,
 ) {
     let Some(picture) = handle.picture() else {
         return;
     };
+    if latest.frame.is_none() {
+        *feed = Feed::default();
+    }
     if !feed
         .stage()
         .is_some_and(|stage| Arc::ptr_eq(stage, &picture.stage))
@@ -92,6 +157,10 @@ fn fetch_picture(
     soundtrack.follow(Arc::clone(&picture.stage), Arc::clone(&picture.later));
     latest.stage = Some(picture.stage);
     latest.frame = Some(picture.later);
+    latest.pictures = latest.pictures.saturating_add(1);
+    if latest.pictures > FIRST_PICTURES && readiness.is_ready() {
+        handle.picture_is_ready();
+    }
 }
 
 fn fetch_connection(handle: Res<Match>, mut latest: ResMut<Latest>) {
@@ -105,26 +174,60 @@ fn fetch_connection(handle: Res<Match>, mut latest: ResMut<Latest>) {
     latest.connection = Some(connection);
 }
 
-fn fetch_news(
-    handle: Res<Match>,
-    latest: Res<Latest>,
-    mut feed: ResMut<Feed>,
-    mut soundtrack: ResMut<Soundtrack>,
+fn take_news(handle: Res<Match>) -> Vec<News> {
+    handle.take_news()
+}
+
+pub(super) fn deliver(
+    In(news): In<Vec<News>>,
+    (latest, settings): (Res<Latest>, Res<Settings>),
+    (mut feed, mut soundtrack): (ResMut<Feed>, ResMut<Soundtrack>),
+    mut predictions: MessageWriter<Prediction>,
     mut announcements: MessageWriter<Announcement>,
 ) {
     let now = latest.frame.as_ref().map_or(0, |frame| frame.tick);
-    for news in handle.take_news() {
+    // Older events are history, such as those that a joiner runs through to catch up.
+    let max_age_ticks = u32::from(settings.sound.max_event_age.0) * TICKS_PER_SECOND;
+    for news in news {
         match news {
             News::Notice(sentence) => _ = announcements.write(Announcement::Sentence(sentence)),
-            News::Event(_, event) if now.saturating_sub(event.tick) > MAX_EVENT_AGE_TICKS => {}
+            News::Event(_, event) if now.saturating_sub(event.tick) > max_age_ticks => {}
             News::Event(mark, event) => {
                 soundtrack.happened(mark, &event);
                 match mark {
-                    Mark::Predicted => feed.happened(&event),
+                    Mark::Predicted => {
+                        feed.happened(&event);
+                        predictions.write(Prediction(event));
+                    }
                     Mark::Final => _ = announcements.write(Announcement::Event(event)),
                     Mark::Retracted => feed.retracted(&event),
                 }
             }
         }
+    }
+}
+
+fn note_ending(mut latest: ResMut<Latest>, time: Res<Time<Real>>, mut ending: Local<Confirmation>) {
+    let is_seen = (latest.frame.as_ref()).is_some_and(|frame| frame.ticks_left == Some(0));
+    let so_far = latest
+        .over_for
+        .map_or(Duration::ZERO, |it| it + time.delta());
+    latest.over_for = ending.holds(is_seen, &latest).then_some(so_far);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_rollback_undoes_is_never_confirmed() {
+        let mut wreck = Confirmation::default();
+        assert!(!wreck.holds_at(true, 100, 92));
+        assert!(!wreck.holds_at(false, 104, 96));
+        assert!(
+            !wreck.holds_at(true, 110, 102),
+            "a new prediction waits for its own tick"
+        );
+        assert!(wreck.holds_at(true, 118, 110));
     }
 }

@@ -1,11 +1,11 @@
-//! The flags that only a window has.
+//! The flags that only a window has. Those that match a setting replace it for one run.
 
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use clap::{Args, ValueEnum, value_parser};
 
-const SIDE_LIMITS_PX: std::ops::RangeInclusive<u32> = 180..=8_192;
+use super::settings::{Level, Settings, WindowSize, Within};
 
 #[derive(Args, Resource, Clone, Debug, Default)]
 #[command(next_help_heading = "Window")]
@@ -24,19 +24,19 @@ pub(crate) struct Options {
     )]
     pub(super) debug: Vec<View>,
 
-    /// How much work the picture may take [default: low without a graphics card, else high]
+    /// How much work the picture may take [default: your setting]
     #[arg(long, conflicts_with = "headless", value_name = "LEVEL")]
     pub(super) quality: Option<Level>,
 
-    /// The size of the window [default: 1280x720]
-    #[arg(long, conflicts_with = "headless", value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
-    pub(super) window_size: Option<UVec2>,
+    /// The size of the window [default: your setting]
+    #[arg(long, conflicts_with = "headless", value_name = "WIDTHxHEIGHT")]
+    pub(super) window_size: Option<WindowSize>,
 
-    /// How loud the game is [default: 100]
+    /// How loud the game is [default: your setting]
     #[arg(long, conflicts_with = "headless", value_name = "PERCENT", value_parser = value_parser!(u8).range(..=100))]
     pub(super) volume: Option<u8>,
 
-    /// How far a stick or trigger must move before it counts [default: 12]
+    /// How far a stick or trigger must move before it counts [default: your setting]
     #[arg(long, conflicts_with = "headless", value_name = "PERCENT", value_parser = value_parser!(u8).range(5..=60))]
     pub(super) dead_zone: Option<u8>,
 }
@@ -55,25 +55,52 @@ pub(super) enum View {
     Stats,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Level {
-    Low,
-    High,
-}
+impl Options {
+    pub(super) fn lay_over(&self, settings: &mut Settings) {
+        let Settings {
+            picture,
+            sound,
+            gamepad,
+            ..
+        } = settings;
+        picture.quality = self.quality.unwrap_or(picture.quality);
+        picture.window_size = self.window_size.unwrap_or(picture.window_size);
+        picture.fullscreen &= self.window_size.is_none();
+        sound.volume = self.volume.map_or(sound.volume, Within);
+        gamepad.dead_zone = self.dead_zone.map_or(gamepad.dead_zone, Within);
+    }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
-    let side = |text: &str| {
-        text.parse()
-            .ok()
-            .filter(|side| SIDE_LIMITS_PX.contains(side))
-    };
-    let size = text
-        .split_once('x')
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    let (least, most) = SIDE_LIMITS_PX.into_inner();
-    size.ok_or_else(|| {
-        format!("write it like 1280x720, with each side from {least} to {most} pixels")
-    })
+    /// Puts back what was `stored` wherever the player has not changed what a flag set.
+    pub(super) fn lift_from(&self, settings: &mut Settings, stored: &Settings) {
+        fn lift<T: PartialEq + Copy>(flag: Option<T>, value: &mut T, stored: T) {
+            if flag == Some(*value) {
+                *value = stored;
+            }
+        }
+        let Settings {
+            picture,
+            sound,
+            gamepad,
+            ..
+        } = settings;
+        lift(self.quality, &mut picture.quality, stored.picture.quality);
+        lift(
+            self.window_size,
+            &mut picture.window_size,
+            stored.picture.window_size,
+        );
+        lift(
+            self.window_size.map(|_| false),
+            &mut picture.fullscreen,
+            stored.picture.fullscreen,
+        );
+        lift(self.volume, &mut sound.volume.0, stored.sound.volume.0);
+        lift(
+            self.dead_zone,
+            &mut gamepad.dead_zone.0,
+            stored.gamepad.dead_zone.0,
+        );
+    }
 }
 
 #[cfg(test)]
@@ -81,18 +108,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_window_size_has_two_sides_within_limits() {
-        assert_eq!(parse_size("640x360"), Ok(UVec2::new(640, 360)));
-        for bad in [
-            "",
-            "640",
-            "640x",
-            "0x0",
-            "640x9000",
-            "-640x360",
-            "640x360x2",
-        ] {
-            assert!(parse_size(bad).is_err(), "{bad}");
-        }
+    fn a_flag_lasts_for_one_run_and_a_choice_made_over_it_is_kept() {
+        let flags = Options {
+            volume: Some(0),
+            dead_zone: Some(40),
+            ..default()
+        };
+        let mut settings = Settings::default();
+        flags.lay_over(&mut settings);
+        assert_eq!(settings.sound.volume, Within(0));
+        settings.gamepad.dead_zone = Within(20);
+        flags.lift_from(&mut settings, &Settings::default());
+        assert_eq!(
+            (settings.sound.volume.0, settings.gamepad.dead_zone.0),
+            (100, 20)
+        );
     }
 }

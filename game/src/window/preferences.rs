@@ -1,41 +1,44 @@
-//! Picture quality, volume and full screen.
+//! Carries the settings to the window, the picture and the sound.
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
-use bevy::window::WindowMode;
+use bevy::window::{PresentMode, WindowMode};
 use crumple_audio::Listener;
-use crumple_graphics::Quality;
+use crumple_graphics::{Lens, Quality};
 use wgpu_types::DeviceType;
 
-use super::devices::{Action, Devices};
+use super::Phase;
+use super::devices::Devices;
 use super::link::Announcement;
-use super::options::Level;
-use super::{Options, Phase};
+use super::settings::{Action, Level, Percent, Picture, Settings};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreStartup, choose_quality)
-        .add_systems(Update, (set_volume, toggle_fullscreen).in_set(Phase::Act));
+    let apply = (set_picture, set_sound, set_window);
+    app.add_systems(PreStartup, set_picture)
+        .add_systems(Update, toggle_fullscreen.in_set(Phase::Act))
+        .add_systems(Update, apply.in_set(Phase::Show));
 }
 
-fn choose_quality(
-    options: Res<Options>,
+fn set_picture(
+    settings: Res<Settings>,
     adapter: Res<RenderAdapterInfo>,
     mut quality: ResMut<Quality>,
+    mut lens: ResMut<Lens>,
 ) {
-    let fitting = if adapter.device_type == DeviceType::Cpu {
-        Level::Low
-    } else {
-        Level::High
-    };
-    *quality = match options.quality.unwrap_or(fitting) {
-        Level::Low => Quality::Low,
-        Level::High => Quality::High,
-    };
+    let picture = &settings.picture;
+    quality.set_if_neq(match (picture.quality, adapter.device_type) {
+        (Level::Minimal, _) => Quality::Minimal,
+        (Level::Low, _) | (Level::Auto, DeviceType::Cpu) => Quality::Low,
+        (Level::Medium, _) | (Level::Auto, DeviceType::IntegratedGpu) => Quality::Medium,
+        (Level::High | Level::Auto, _) => Quality::High,
+    });
+    lens.fov_deg = picture.field_of_view.0.into();
+    lens.shake = picture.camera_shake.share();
 }
 
-fn set_volume(
+fn set_sound(
     devices: Devices,
-    options: Res<Options>,
+    settings: Res<Settings>,
     mut listener: ResMut<Listener>,
     mut announcements: MessageWriter<Announcement>,
     mut is_muted: Local<bool>,
@@ -46,18 +49,56 @@ fn set_volume(
             if *is_muted { "Sound off" } else { "Sound on" }.into(),
         ));
     }
-    let share = options
-        .volume
-        .map_or(1.0, |percent| f32::from(percent) / 100.0);
     // Squared, so that half the volume sounds about half as loud.
-    listener.volume = if *is_muted { 0.0 } else { share * share };
+    let gain = |volume: Percent| volume.share().powi(2);
+    let sound = &settings.sound;
+    listener.volume = if *is_muted { 0.0 } else { gain(sound.volume) };
+    listener.balance.engines = gain(sound.engines);
+    listener.balance.tyres = gain(sound.tyres);
+    listener.balance.crashes = gain(sound.crashes);
+    listener.balance.ambience = gain(sound.ambience);
+    listener.balance.interface = gain(sound.interface);
+    listener.max_event_age_s = sound.max_event_age.0.into();
 }
 
-fn toggle_fullscreen(devices: Devices, mut window: Single<&mut Window>) {
-    if devices.pressed(Action::Fullscreen) {
-        window.mode = match window.mode {
-            WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-            _ => WindowMode::Windowed,
-        };
+/// Acts only on a change, so that a window which the player has resized stays so.
+fn set_window(
+    settings: Res<Settings>,
+    mut window: Single<&mut Window>,
+    mut applied: Local<Option<Picture>>,
+) {
+    let picture = &settings.picture;
+    let Some(before) = applied.replace(picture.clone()) else {
+        return;
+    };
+    if picture.fullscreen != before.fullscreen {
+        window.mode = window_mode(picture, MonitorSelection::Current);
     }
+    if picture.vsync != before.vsync {
+        window.present_mode = present_mode(picture);
+    }
+    if picture.window_size != before.window_size && !picture.fullscreen {
+        let size = picture.window_size.0.as_vec2();
+        window.resolution.set(size.x, size.y);
+    }
+}
+
+pub(super) fn window_mode(picture: &Picture, monitor: MonitorSelection) -> WindowMode {
+    if picture.fullscreen {
+        WindowMode::BorderlessFullscreen(monitor)
+    } else {
+        WindowMode::Windowed
+    }
+}
+
+pub(super) fn present_mode(picture: &Picture) -> PresentMode {
+    if picture.vsync {
+        PresentMode::AutoVsync
+    } else {
+        PresentMode::AutoNoVsync
+    }
+}
+
+fn toggle_fullscreen(keys: Res<ButtonInput<KeyCode>>, mut settings: ResMut<Settings>) {
+    settings.picture.fullscreen ^= keys.just_pressed(KeyCode::F11);
 }

@@ -10,26 +10,27 @@ use bevy::prelude::*;
 use bevy::window::ExitCondition;
 use bevy::winit::EventLoopProxyWrapper;
 
-use super::Options;
+use super::preferences;
+use super::settings::Picture;
 use crate::failure::Failure;
-
-const DEFAULT_SIZE_PX: UVec2 = UVec2::new(1280, 720);
 
 const NO_DISPLAY: &str = "cannot open a window: no Wayland or X11 display can be used. Add --headless to run without one";
 const NO_ADAPTER: &str = "cannot draw: there is no usable graphics adapter. Install a graphics driver \
     (on Linux, one for Vulkan), or add --headless to run without a picture";
 
 /// An app with Bevy's own plugins.
-pub(super) fn open(options: &Options) -> Result<App, Failure> {
+pub(super) fn open(picture: &Picture) -> Result<App, Failure> {
     let window = Window {
         title: "Crumple".into(),
         name: Some("crumple".into()),
-        resolution: options.window_size.unwrap_or(DEFAULT_SIZE_PX).into(),
+        resolution: picture.window_size.0.into(),
+        mode: preferences::window_mode(picture, MonitorSelection::Primary),
+        present_mode: preferences::present_mode(picture),
         ..default()
     };
     let windows = WindowPlugin {
         primary_window: Some(window),
-        // `closing` decides when, since a screenshot may be due first.
+        // `leaving` decides when, since a screenshot may be due first.
         close_when_requested: false,
         exit_condition: ExitCondition::OnAllClosed,
         ..default()

@@ -6,11 +6,13 @@
 mod checksums;
 mod lan;
 mod running;
+mod screen;
 pub mod trials;
 
 pub use checksums::{Checksums, assert_one_match};
 pub use lan::{Lan, Machine};
 pub use running::{Finished, Folder, Process, crumple, crumple_with_bytes};
+pub use screen::{Screen, without_display};
 
 /// How much memory this process holds, on Linux.
 pub fn resident_kb() -> u64 {

@@ -1,15 +1,16 @@
-//! The dial in the bottom right corner: revs, speed, gear and health of the car that is followed.
+//! The bottom right corner: damage, revs, speed, gear and health of the car that is followed.
 
 use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use crumple_sim::EnginePhase;
-use crumple_sim::view::CarView;
+use crumple_sim::view::{CarView, ModelView};
 
-use super::style::{self, AMBER, MARGIN, MUTED, RED, SMOKE, TRACK, WHITE};
-use super::{Panel, show};
-use crate::window::Phase;
+use super::damage;
+use crate::window::element::Element;
 use crate::window::link::Latest;
+use crate::window::settings::{Settings, Units};
+use crate::window::style::{self, AMBER, Corner, MUTED, RED, SMOKE, TRACK, WHITE};
 use crate::window::watching::Watching;
 
 const DIAMETER_PX: f32 = 168.0;
@@ -17,167 +18,69 @@ const SEGMENTS: u8 = 32;
 const SEGMENT_SIZE_PX: Vec2 = Vec2::new(7.0, 14.0);
 const SWEEP_RAD: f32 = 1.45 * PI;
 const RED_LINE: f32 = 0.85;
-const KMH_PER_MPS: f32 = 3.6;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
-        .add_systems(Update, (update, health.pipe(show)).in_set(Phase::Show));
-}
-
-#[derive(Component)]
-struct Dial;
-
-/// Lights up at this share of top revs.
-#[derive(Component)]
-struct Segment(f32);
-
-#[derive(Component)]
-enum Readout {
-    Speed,
-    Gear,
-}
-
-fn spawn(mut commands: Commands) {
-    let face = Node {
-        right: MARGIN,
-        bottom: px(58),
-        width: px(DIAMETER_PX),
-        height: px(DIAMETER_PX),
-        padding: UiRect::top(px(44)),
-        border_radius: BorderRadius::MAX,
-        ..style::floating(0.0, AlignItems::Center)
-    };
-    commands
-        .spawn((Dial, face, BackgroundColor(SMOKE), Visibility::Hidden))
-        .with_children(|dial| {
-            for index in 0..SEGMENTS {
-                dial.spawn(segment(f32::from(index) / f32::from(SEGMENTS - 1)));
-            }
-            dial.spawn((Readout::Speed, style::display("", 48.0, WHITE)));
-            dial.spawn((
-                style::body("km/h", 12.0, MUTED),
-                Node {
-                    margin: UiRect::vertical(px(-4)),
-                    ..default()
-                },
-            ));
-            dial.spawn((
-                Readout::Gear,
-                style::display("", 28.0, AMBER),
-                Node {
-                    margin: UiRect::top(px(12)),
-                    ..default()
-                },
-            ));
-        });
-}
-
-fn segment(share: f32) -> impl Bundle {
-    let turn = Rot2::radians((share - 0.5) * SWEEP_RAD);
-    let centre = Vec2::splat(0.5 * DIAMETER_PX)
-        + turn * Vec2::NEG_Y * (0.5 * DIAMETER_PX - SEGMENT_SIZE_PX.y);
-    let corner = centre - 0.5 * SEGMENT_SIZE_PX;
-    let node = Node {
-        position_type: PositionType::Absolute,
-        left: px(0),
-        top: px(0),
-        width: px(SEGMENT_SIZE_PX.x),
-        height: px(SEGMENT_SIZE_PX.y),
-        border_radius: BorderRadius::all(px(2)),
-        ..default()
-    };
-    // Layout snaps to whole pixels, which would make the ring ragged; a transform does not.
-    let place = UiTransform {
-        translation: Val2::px(corner.x, corner.y),
-        rotation: turn,
-        ..default()
-    };
-    (Segment(share), node, place, BackgroundColor(TRACK))
-}
-
-fn update(
+pub(super) fn dial(
     latest: Res<Latest>,
     watching: Res<Watching>,
-    mut dial: Single<&mut Visibility, With<Dial>>,
-    mut segments: Query<(&Segment, &mut BackgroundColor)>,
-    mut readouts: Query<(&Readout, &mut Text)>,
-) {
-    let car = watching
-        .seat()
-        .and_then(|seat| latest.seat_and_car(seat))
-        .map(|(_, car)| car);
-    dial.set_if_neq(if car.is_some() {
-        Visibility::Inherited
-    } else {
-        Visibility::Hidden
-    });
-    let Some(car) = car else { return };
-    let rpm_range = latest
-        .stage
-        .as_ref()
-        .and_then(|stage| stage.model(car.model)?.rpm_range);
-    let revs = rpm_range.map_or(0.0, |[_, top_rpm]| car.engine.rpm / top_rpm);
-    for (&Segment(share), mut colour) in &mut segments {
-        let lit = if share < RED_LINE { AMBER } else { RED };
-        colour.set_if_neq(BackgroundColor(if share < revs { lit } else { TRACK }));
-    }
-    for (readout, mut text) in &mut readouts {
-        text.set_if_neq(Text(readout.of(car)));
-    }
-}
-
-impl Readout {
-    fn of(&self, car: &CarView) -> String {
-        match self {
-            Self::Speed => format!("{:.0}", Vec3::from(car.velocity_mps).length() * KMH_PER_MPS),
-            Self::Gear if car.engine.phase != EnginePhase::Running || car.engine.gear == 0 => {
-                "N".into()
-            }
-            Self::Gear if car.engine.gear < 0 => "R".into(),
-            Self::Gear => car.engine.gear.to_string(),
-        }
-    }
-}
-
-#[derive(PartialEq)]
-struct Health {
-    percent: u8,
-}
-
-fn health(latest: Res<Latest>, watching: Res<Watching>) -> Option<Health> {
+    settings: Res<Settings>,
+) -> Option<Element> {
     let (_, car) = latest.seat_and_car(watching.seat()?)?;
-    Some(Health {
-        percent: style::health_percent(car.health),
-    })
+    let model = latest.stage.as_ref()?.model(car.model)?;
+    let gauges =
+        style::column(8.0).children([face(car, model, settings.interface.units), health(car)]);
+    let both = style::row(8.0)
+        .align(AlignItems::End)
+        .children([damage::diagram(car, model), gauges]);
+    Some(style::corner(Corner::BottomRight, 0.0).child(both))
 }
 
-impl Panel for Health {
-    fn place(&self) -> Node {
-        Node {
-            right: MARGIN,
-            bottom: MARGIN,
-            ..style::floating(0.0, AlignItems::End)
-        }
-    }
+fn face(car: &CarView, model: &ModelView, units: Units) -> Element {
+    let revs = (model.rpm_range).map_or(0.0, |[_, top_rpm]| car.engine.rpm / top_rpm);
+    let shares = (0..SEGMENTS).map(|index| f32::from(index) / f32::from(SEGMENTS - 1));
+    let (speed, unit) = units.speed(Vec3::from(car.velocity_mps).length());
+    let gear = match car.engine.gear {
+        _ if car.engine.phase != EnginePhase::Running => "N".into(),
+        0 => "N".into(),
+        ..0 => "R".into(),
+        gear => gear.to_string(),
+    };
+    let face = style::column(0.0)
+        .align(AlignItems::Center)
+        .size(DIAMETER_PX, DIAMETER_PX);
+    face.round(DIAMETER_PX)
+        .background(SMOKE)
+        .children(shares.map(|share| segment(share, revs)))
+        .children([
+            style::display(speed, 48.0, WHITE).with(|node| node.margin.top = px(44)),
+            style::body(unit, 12.0, MUTED).with(|node| node.margin = UiRect::vertical(px(-4))),
+            style::display(gear, 28.0, AMBER).with(|node| node.margin.top = px(12)),
+        ])
+}
 
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        let colour = style::health_colour(self.percent);
-        panel
-            .spawn(style::card(
-                Node {
-                    width: px(DIAMETER_PX),
-                    ..style::row(6.0)
-                },
-                [9.0, 6.0],
-            ))
-            .with_children(|card| {
-                card.spawn(style::body("✚", 15.0, colour));
-                card.spawn(style::bar(Vec2::new(96.0, 10.0), self.percent, colour));
-                card.spawn(style::cell(
-                    31.0,
-                    JustifyContent::End,
-                    style::body(self.percent.to_string(), 15.0, WHITE),
-                ));
-            });
-    }
+/// It lights up at this share of top revs.
+fn segment(share: f32, revs: f32) -> Element {
+    let turn_rad = (share - 0.5) * SWEEP_RAD;
+    let reach_px = 0.5 * DIAMETER_PX - SEGMENT_SIZE_PX.y;
+    let centre = Vec2::splat(0.5 * DIAMETER_PX) + Rot2::radians(turn_rad) * Vec2::NEG_Y * reach_px;
+    let lit = if share < RED_LINE { AMBER } else { RED };
+    Element::default()
+        .size(SEGMENT_SIZE_PX.x, SEGMENT_SIZE_PX.y)
+        .round(2.0)
+        .at(centre - 0.5 * SEGMENT_SIZE_PX)
+        .turned(turn_rad)
+        .background(if share < revs { lit } else { TRACK })
+}
+
+fn health(car: &CarView) -> Element {
+    let percent = style::health_percent(car.health);
+    let colour = style::health_colour(percent);
+    style::card(style::row(6.0).width(DIAMETER_PX), [9.0, 6.0]).children([
+        style::body("✚", 15.0, colour),
+        style::bar(Vec2::new(94.0, 10.0), percent, colour),
+        style::cell(
+            31.0,
+            JustifyContent::End,
+            style::body(percent.to_string(), 15.0, WHITE),
+        ),
+    ])
 }

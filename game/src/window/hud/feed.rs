@@ -1,162 +1,191 @@
-//! The top right corner: the ping, and the latest wrecks, joins and leaves.
+//! The top right corner: the connection, and the latest hits, wrecks, joins, leaves and chat.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
 use crumple_sim::SeatId;
-use crumple_sim::view::{EventKind, Frame};
+use crumple_sim::view::{Award, EventKind, Frame};
 
-use super::Panel;
-use super::style::{self, AMBER, GREEN, MARGIN, MUTED, RED, WHITE};
+use crate::live::ChatLine;
+use crate::window::element::Element;
 use crate::window::link::{Announcement, Latest};
+use crate::window::settings::Settings;
+use crate::window::style::{self, AMBER, Corner, GREEN, RED, WHITE};
+use crate::window::watching::Watching;
+use crate::window::words::{for_audience, ordinal};
 
 const MAX_LINES: usize = 6;
+const MAX_CHAT_LINES: usize = 3;
 const LINE_LIFE: Duration = Duration::from_secs(7);
+const CHAT_LIFE: Duration = Duration::from_secs(12);
 const TEXT_PX: f32 = 14.0;
-/// The ping is rounded to this, so that it does not flicker.
-const PING_STEP_MS: u128 = 5;
+const MAX_WIDTH_PX: f32 = 360.0;
 
-#[derive(PartialEq)]
-pub(super) struct Feed {
-    /// To the furthest player.
-    ping_ms: Option<u128>,
-    lines: Vec<Line>,
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) enum Line {
-    Wreck { victim: Who, by: Option<Who> },
-    Sentence(String),
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Who {
-    seat: SeatId,
-    name: Arc<str>,
-    is_me: bool,
+/// Lines, and when each came.
+#[derive(Default)]
+pub(super) struct Recent {
+    lines: VecDeque<(Duration, Element)>,
+    chat: VecDeque<(Duration, Element)>,
+    last_serial: Option<u64>,
 }
 
 pub(super) fn feed(
-    latest: Res<Latest>,
-    time: Res<Time<Real>>,
+    (latest, watching): (Res<Latest>, Res<Watching>),
+    (settings, time): (Res<Settings>, Res<Time<Real>>),
     mut announcements: MessageReader<Announcement>,
-    mut lines: Local<VecDeque<(Duration, Line)>>,
-) -> Option<Feed> {
-    let now = time.elapsed();
-    let news = announcements
-        .read()
-        .filter_map(|announcement| match announcement {
-            Announcement::Sentence(sentence) => Some(Line::Sentence(sentence.clone())),
-            Announcement::Event(event) => {
-                wreck(event.kind, latest.frame.as_ref()?, latest.own_seat())
-            }
-        });
-    lines.extend(news.map(|line| (now, line)));
-    while lines.len() > MAX_LINES
-        || lines
-            .front()
-            .is_some_and(|(since, _)| now - *since > LINE_LIFE)
-    {
-        lines.pop_front();
-    }
-    let players = latest
-        .connection
-        .iter()
-        .flat_map(|connection| &connection.peers)
-        .filter(|peer| peer.seat.is_some());
-    Some(Feed {
-        ping_ms: players
-            .map(|peer| peer.ping.as_millis().max(1).next_multiple_of(PING_STEP_MS))
-            .max(),
-        lines: lines.iter().map(|(_, line)| line.clone()).collect(),
-    })
-}
-
-fn wreck(kind: EventKind, frame: &Frame, own_seat: Option<SeatId>) -> Option<Line> {
-    let EventKind::Wrecked { seat, by } = kind else {
+    mut recent: Local<Recent>,
+) -> Option<Element> {
+    let (now, is_streaming) = (time.elapsed(), settings.interface.streaming);
+    let chat = latest.lobby.as_ref().map_or(&[][..], |lobby| &lobby.chat);
+    let last_serial = std::mem::replace(&mut recent.last_serial, chat.last().map(|it| it.serial));
+    let Some(frame) = &latest.frame else {
+        announcements.clear();
+        recent.lines.clear();
         return None;
     };
-    let who = |seat| {
-        Some(Who {
+    let news = announcements.read().filter_map(|news| match news {
+        Announcement::Event(event) => happening(event.kind, frame, watching.seat()),
+        Announcement::Sentence(words) => {
+            Some(card().child(wrapped(&for_audience(words, is_streaming))))
+        }
+    });
+    recent.lines.extend(news.map(|line| (now, line)));
+    let unread = chat.iter().filter(|line| Some(line.serial) > last_serial);
+    recent.chat.extend(unread.map(|line| (now, said(line))));
+    let most_chat = if is_streaming { 0 } else { MAX_CHAT_LINES };
+    forget(&mut recent.lines, MAX_LINES, now.saturating_sub(LINE_LIFE));
+    forget(&mut recent.chat, most_chat, now.saturating_sub(CHAT_LIFE));
+
+    let peers = latest.connection.iter().flat_map(|it| &it.peers);
+    let furthest = peers
+        .filter(|peer| peer.seat.is_some())
+        .map(|peer| peer.ping)
+        .max();
+    let lines = recent
+        .lines
+        .iter()
+        .chain(&recent.chat)
+        .map(|(_, line)| line.clone());
+    let signal = furthest.map(|ping| card().child(style::signal(ping)));
+    Some(
+        style::corner(Corner::TopRight, 3.0)
+            .children(signal)
+            .children(lines),
+    )
+}
+
+fn forget(lines: &mut VecDeque<(Duration, Element)>, most: usize, oldest: Duration) {
+    lines.retain(|(since, _)| *since >= oldest);
+    lines.drain(..lines.len().saturating_sub(most));
+}
+
+fn card() -> Element {
+    style::card(style::row(6.0), [9.0, 4.0]).with(|node| node.max_width = px(MAX_WIDTH_PX))
+}
+
+fn wrapped(words: &str) -> Element {
+    let text = style::body(words, TEXT_PX, WHITE).wrapped(Justify::Left);
+    text.with(|node| node.max_width = px(MAX_WIDTH_PX - 18.0))
+}
+
+fn said(line: &ChatLine) -> Element {
+    card()
+        .clip()
+        .child(style::column(1.0).children([style::speaker(line), wrapped(&line.text)]))
+}
+
+/// Hits are many, so only those of the followed car are told.
+fn happening(kind: EventKind, frame: &Frame, followed: Option<SeatId>) -> Option<Element> {
+    let (subject, verb, colour, object) = match kind {
+        EventKind::Wrecked { seat, by: Some(by) } => (by, "wrecked".into(), RED, Some(seat)),
+        EventKind::Wrecked { seat, by: None } => (seat, "crashed out".into(), RED, None),
+        EventKind::CountedOut { seat } => (seat, "was counted out".into(), RED, None),
+        EventKind::Finished { seat, place } => {
+            (seat, format!("finished {}", ordinal(place)), GREEN, None)
+        }
+        EventKind::Awarded {
             seat,
-            name: Arc::clone(&frame.seat(seat)?.name),
-            is_me: Some(seat) == own_seat,
-        })
-    };
-    Some(Line::Wreck {
-        victim: who(seat)?,
-        by: by.and_then(who),
-    })
-}
-
-impl Panel for Feed {
-    fn place(&self) -> Node {
-        Node {
-            right: MARGIN,
-            top: MARGIN,
-            ..style::floating(3.0, AlignItems::End)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        let card = || {
-            style::card(
-                Node {
-                    max_width: px(330),
-                    ..style::row(6.0)
-                },
-                [9.0, 4.0],
-            )
-        };
-        if let Some(ping_ms) = self.ping_ms {
-            let colour = match ping_ms {
-                0..=120 => GREEN,
-                121..=250 => AMBER,
-                _ => RED,
+            victim,
+            award,
+        } if [seat, victim].contains(&followed?) => {
+            let verb = match award {
+                Award::HardHit => "slammed",
+                Award::Spin => "spun",
+                _ => return None,
             };
-            panel.spawn((
-                card(),
-                children![
-                    style::body("●", 12.0, colour),
-                    style::body(format!("{ping_ms} ms"), 12.0, MUTED)
-                ],
-            ));
+            (seat, verb.into(), AMBER, Some(victim))
         }
-        for line in &self.lines {
-            panel.spawn(card()).with_children(|card| line.fill(card));
-        }
-    }
-}
-
-impl Line {
-    fn fill(&self, card: &mut ChildSpawnerCommands) {
-        match self {
-            Self::Sentence(sentence) => _ = card.spawn(style::body(sentence, TEXT_PX, WHITE)),
-            Self::Wreck {
-                victim,
-                by: Some(by),
-            } => {
-                by.fill(card);
-                card.spawn(style::display("wrecked", TEXT_PX, RED));
-                victim.fill(card);
-            }
-            Self::Wreck { victim, by: None } => {
-                victim.fill(card);
-                card.spawn(style::display("crashed out", TEXT_PX, RED));
-            }
-        }
-    }
-}
-
-impl Who {
-    fn fill(&self, card: &mut ChildSpawnerCommands) {
-        card.spawn(style::badge(self.seat));
-        card.spawn(style::body(
-            &*self.name,
+        _ => return None,
+    };
+    let who = |id| {
+        let seat = frame.seat(id)?;
+        let name = style::body(
+            &seat.name,
             TEXT_PX,
-            if self.is_me { AMBER } else { WHITE },
-        ));
+            if Some(id) == followed { AMBER } else { WHITE },
+        );
+        Some([
+            style::seat_badge(id, seat.standing.team),
+            style::clipped(name),
+        ])
+    };
+    let line = card()
+        .children(who(subject)?)
+        .child(style::display(verb, TEXT_PX, colour).rigid());
+    Some(line.children(object.and_then(who).into_iter().flatten()))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crumple_assets::Scenario;
+    use crumple_audio::Soundtrack;
+    use crumple_sim::view::{Event, Mark};
+    use crumple_sim::{Inputs, step};
+
+    use super::*;
+    use crate::live::News;
+    use crate::window::link::{Prediction, deliver};
+
+    #[test]
+    fn a_wreck_is_announced_only_once_it_is_final() {
+        let crash = "ticks = 60\n[[car]]\nspeed_kmh = 80\n[[car]]\nat = [0, -7]";
+        let scenario = Scenario::parse("crash", crash).unwrap();
+        let mut state = scenario.start();
+        let hit = (0..60).find_map(|_| {
+            step(scenario.content(), &mut state, &Inputs::default());
+            Event::of(&state).next()
+        });
+        let mut wreck = hit.unwrap();
+        wreck.kind = EventKind::Wrecked {
+            seat: SeatId(1),
+            by: Some(SeatId(0)),
+        };
+
+        let mut app = App::new();
+        app.add_message::<Announcement>()
+            .add_message::<Prediction>();
+        let world = app.world_mut();
+        world.init_resource::<Latest>();
+        world.resource_mut::<Latest>().frame =
+            Some(Arc::new(Frame::new(scenario.content(), &state)));
+        world.init_resource::<Watching>();
+        world.init_resource::<Settings>();
+        world.init_resource::<Time<Real>>();
+        world.init_resource::<Soundtrack>();
+        world.init_resource::<crumple_graphics::Feed>();
+        let mut screen_after = |mark| {
+            world
+                .run_system_cached_with(deliver, vec![News::Event(mark, wreck)])
+                .unwrap();
+            let panel: Option<Element> = world.run_system_cached(feed).unwrap();
+            panel.unwrap().texts().join(" ")
+        };
+        for mark in [Mark::Predicted, Mark::Retracted, Mark::Predicted] {
+            assert_eq!(screen_after(mark), "");
+        }
+        assert_eq!(screen_after(Mark::Final), "1 Car 0 wrecked 2 Car 1");
     }
 }

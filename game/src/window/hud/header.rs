@@ -1,32 +1,94 @@
-//! The top middle of the screen: the time left, and any trouble with the connection.
+//! The top middle of the screen: the clock, how the round stands, and any trouble with the connection.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use crumple_net::Status;
 use crumple_net::webrtc::RoomStatus;
+use crumple_sim::view::{Frame, SeatView};
+use crumple_sim::{Mode, TEAM_NAMES};
 
-use super::style::{self, AMBER, MARGIN, RED, WHITE};
-use super::{Panel, seconds, sentence};
 use crate::live::Connection;
+use crate::window::element::Element;
 use crate::window::link::Latest;
+use crate::window::style::{self, AMBER, INK, MARGIN, MUTED, RED, WHITE};
+use crate::window::watching::Watching;
+use crate::window::words::{clock, lap_time, ordinal, seconds, sentence};
 
 const HURRY_S: u32 = 10;
+/// A race's time limit matters only this near its end.
+const RACE_WARNING_S: u32 = 60;
 /// Beyond this round trip, prediction cannot hide the delay.
 const SLOW_PING: Duration = Duration::from_millis(250);
 
-#[derive(PartialEq)]
-pub(super) struct Header {
-    seconds_left: Option<u32>,
-    warnings: Vec<String>,
+pub(super) fn header(latest: Res<Latest>, watching: Res<Watching>) -> Option<Element> {
+    let frame = latest.round_in_play()?;
+    let followed = watching.seat().and_then(|seat| frame.seat(seat));
+    let warnings = latest.connection.iter().flat_map(warnings).map(|words| {
+        let words = [
+            style::body("⚠", 16.0, AMBER),
+            style::body(words, 14.0, AMBER),
+        ];
+        style::card(style::row(8.0), [12.0, 5.0]).children(words)
+    });
+    let tiles = style::row(4.0)
+        .align(AlignItems::Stretch)
+        .children(tiles(frame, followed));
+    Some(
+        style::centred(6.0)
+            .with(|node| node.top = MARGIN)
+            .child(tiles)
+            .children(warnings),
+    )
 }
 
-pub(super) fn header(latest: Res<Latest>) -> Option<Header> {
-    let frame = latest.frame.as_ref()?;
-    Some(Header {
-        seconds_left: frame.ticks_left.map(seconds).filter(|&left| left > 0),
-        warnings: latest.connection.iter().flat_map(warnings).collect(),
-    })
+fn tile(caption: &str, figure: &str, [faint, strong]: [Color; 2]) -> Element {
+    let tile = style::card(style::column(0.0), [12.0, 3.0]).align(AlignItems::Center);
+    let words = [
+        style::body(caption, 11.0, faint),
+        style::display(figure, 26.0, strong),
+    ];
+    tile.with(|node| node.min_width = px(84)).children(words)
+}
+
+fn tiles(frame: &Frame, followed: Option<&SeatView>) -> Vec<Element> {
+    let plain = |caption, figure: String| tile(caption, &figure, [MUTED, WHITE]);
+    let mut tiles = Vec::new();
+    let teams = (0..).zip(frame.round.teams.iter().zip(TEAM_NAMES));
+    tiles.extend(teams.map(|(number, (team, name))| {
+        let is_own = followed.is_some_and(|seat| seat.standing.team == Some(number));
+        let caption = name.to_uppercase() + if is_own { " ★" } else { "" };
+        tile(&caption, &team.score.to_string(), [INK, INK]).background(style::team_colour(number))
+    }));
+    let race = followed.and_then(|seat| Some((seat.place, seat.standing.race?)));
+    let left_s = frame.ticks_left.map(seconds);
+    if let Some(left_s) = left_s.filter(|&left_s| race.is_none() || left_s <= RACE_WARNING_S) {
+        let colour = if left_s > HURRY_S { WHITE } else { RED };
+        tiles.insert(
+            tiles.len() / 2,
+            tile("TIME", &clock(left_s), [MUTED, colour]),
+        );
+    }
+    if frame.mode == Mode::Derby {
+        let running = frame.seats.iter().filter(|it| it.standing.out.is_none());
+        tiles.push(plain(
+            "RUNNING",
+            format!("{}/{}", running.count(), frame.seats.len()),
+        ));
+    }
+    if let Some(ticks) = followed.and_then(|seat| seat.standing.hide_ticks_left) {
+        tiles.push(plain("HIT WITHIN", clock(seconds(ticks))));
+    }
+    if let (Some((place, race)), Some(laps)) = (race, frame.round.laps) {
+        tiles.push(tile("PLACE", &ordinal(place), [MUTED, AMBER]));
+        tiles.push(plain("LAP", format!("{}/{laps}", race.lap)));
+        tiles.push(plain("THIS LAP", lap_time(race.lap_ticks)));
+        tiles.extend(
+            race.best_lap_ticks
+                .map(|ticks| plain("BEST", lap_time(ticks))),
+        );
+    }
+    tiles
 }
 
 fn warnings(connection: &Connection) -> impl Iterator<Item = String> {
@@ -46,31 +108,4 @@ fn warnings(connection: &Connection) -> impl Iterator<Item = String> {
             .map(|peer| format!("Slow connection to {}", peer.name)),
     ];
     warnings.into_iter().flatten()
-}
-
-impl Panel for Header {
-    fn place(&self) -> Node {
-        Node {
-            top: MARGIN,
-            ..style::centred(6.0)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        if let Some(left) = self.seconds_left {
-            let clock = style::display(
-                format!("{}:{:02}", left / 60, left % 60),
-                32.0,
-                if left > HURRY_S { WHITE } else { RED },
-            );
-            panel.spawn((style::card(style::row(0.0), [16.0, 3.0]), children![clock]));
-        }
-        for warning in &self.warnings {
-            let words = children![
-                style::body("⚠", 16.0, AMBER),
-                style::body(warning, 14.0, AMBER)
-            ];
-            panel.spawn((style::card(style::row(8.0), [12.0, 5.0]), words));
-        }
-    }
 }

@@ -1,160 +1,119 @@
-//! The controls, in the bottom left corner: at the start, and whenever the player asks.
+//! The controls, down the left: the first time that they apply, and whenever the player asks.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
-use crumple_sim::Mode;
 
-use super::Panel;
-use super::style::{self, AMBER, MARGIN, MUTED, WHITE};
-use crate::window::devices::{Action, Devices};
+use crate::window::devices::Devices;
+use crate::window::element::Element;
 use crate::window::link::{Latest, Match};
-use crate::window::watching::Watching;
+use crate::window::settings::{Action, Settings};
+use crate::window::style::{self, AMBER, Corner, MUTED, WHITE};
+use crate::window::watching::{Manner, Watching};
 
-const TIME_TO_READ: Duration = Duration::from_secs(12);
+const TIME_TO_READ: Duration = Duration::from_secs(14);
+/// Beside the minimap.
+const LEFT_PX: f32 = 194.0;
 
-/// What it does, its keys, and its gamepad buttons.
-type Control = (
-    &'static str,
-    &'static [&'static str],
-    &'static [&'static str],
-);
+/// What it does, the actions that do it, and the stick that a gamepad has for it.
+type Control = (&'static str, &'static [Action], Option<&'static str>);
 
 const DRIVING: &[Control] = &[
-    ("Accelerate", &["W", "↑"], &["RT"]),
-    ("Brake, reverse", &["S", "↓"], &["LT"]),
-    ("Steer", &["A", "D", "←", "→"], &["Left stick"]),
-    ("Handbrake", &["Space"], &["A"]),
-    ("Reset when stuck", &["R"], &["Y"]),
-    ("Look around", &["Drag"], &["Right stick"]),
+    ("Accelerate", &[Action::Forward], None),
+    ("Brake, reverse", &[Action::Back], None),
+    ("Steer", &[Action::Left, Action::Right], Some("Left stick")),
+    ("Handbrake", &[Action::Handbrake], None),
+    ("Reset when stuck", &[Action::Reset], None),
+    ("Camera", &[Action::Camera], None),
+    ("Look back", &[Action::LookBack], None),
+    ("All scores", &[Action::Scores], None),
 ];
 const FOLLOWING: &[Control] = &[
-    ("Another car", &["←", "→"], &["LB", "RB"]),
-    ("Look around", &["Drag"], &["Right stick"]),
-    ("Fly freely", &["F"], &["X"]),
-    ("Take a free seat", &["Enter"], &["Y"]),
+    ("Another car", &[Action::PreviousCar, Action::NextCar], None),
+    ("Follow the action", &[Action::FollowAction], None),
+    ("Camera", &[Action::Camera], None),
+    ("Fly freely", &[Action::Fly], None),
+    ("All scores", &[Action::Scores], None),
+    ("Take a free seat", &[Action::TakeSeat], None),
 ];
 const FLYING: &[Control] = &[
-    ("Fly", &["W", "A", "S", "D"], &["Left stick"]),
-    ("Down, up", &["Q", "E"], &["LB", "RB"]),
-    ("Faster", &["Shift"], &["A"]),
-    ("Turn", &["Drag"], &["Right stick"]),
-    ("Follow a car", &["F"], &["X"]),
-    ("Take a free seat", &["Enter"], &["Y"]),
+    (
+        "Fly",
+        &[Action::Forward, Action::Left, Action::Back, Action::Right],
+        Some("Left stick"),
+    ),
+    ("Down, up", &[Action::Sink, Action::Rise], None),
+    ("Faster", &[Action::Hurry], None),
+    ("Follow a car", &[Action::Fly], None),
 ];
-const THIS_CARD: Control = ("Controls", &["F1"], &["Select"]);
+const CHAT: Control = ("Chat", &[Action::Chat], None);
+const THIS_CARD: Control = ("Controls", &[Action::Help], None);
 
-#[derive(PartialEq)]
-pub(super) struct Help {
-    goal: Option<&'static str>,
-    controls: &'static [Control],
-    for_gamepad: bool,
-    invitation: Option<String>,
-}
-
-/// The controls that apply, and until when they show.
 #[derive(Default)]
 pub(super) struct Showing {
-    controls: &'static [Control],
-    until: Duration,
+    /// The lists that have had their turn.
+    seen: Vec<&'static [Control]>,
+    time_left: Duration,
 }
 
 pub(super) fn help(
-    latest: Res<Latest>,
-    watching: Res<Watching>,
-    handle: Res<Match>,
+    (latest, watching, settings): (Res<Latest>, Res<Watching>, Res<Settings>),
+    (handle, time): (Option<Res<Match>>, Res<Time<Real>>),
     devices: Devices,
-    time: Res<Time<Real>>,
     mut showing: Local<Showing>,
-) -> Option<Help> {
-    let frame = latest.round_in_play()?;
-    let controls = match latest.own_seat() {
-        Some(_) => DRIVING,
-        None if watching.flying => FLYING,
-        None => watching.seat().map(|_| FOLLOWING)?,
+) -> Option<Element> {
+    let (handle, frame) = (handle?, latest.round_in_play()?);
+    let controls = match watching.manner {
+        Manner::Driving => DRIVING,
+        Manner::Flying => FLYING,
+        _ => watching.seat().map(|_| FOLLOWING)?,
     };
-    let now = time.elapsed();
-    if showing.controls != controls {
-        *showing = Showing {
-            controls,
-            until: now + TIME_TO_READ,
-        };
+    if !showing.seen.contains(&controls) {
+        showing.seen.push(controls);
+        showing.time_left = TIME_TO_READ;
     }
-    if devices.pressed(Action::Help) {
-        showing.until = if now < showing.until {
-            now
+    showing.time_left = match showing.time_left {
+        Duration::ZERO if devices.pressed(Action::Help) => Duration::MAX,
+        _ if devices.pressed(Action::Help) => Duration::ZERO,
+        left if frame.round.countdown_ticks > 0 => left,
+        left => left.saturating_sub(time.delta()),
+    };
+    let mut card = style::card(style::column(4.0), [8.0, 5.0]);
+    if !showing.time_left.is_zero() {
+        let goal = style::display(frame.mode.goal(), 15.0, AMBER).wrapped(Justify::Left);
+        let controls = controls.iter().chain(handle.is_online().then_some(&CHAT));
+        let menu_key = if devices.has_gamepad() {
+            "Start"
         } else {
-            Duration::MAX
+            "Esc"
         };
+        let address = handle.address().filter(|_| !settings.interface.streaming);
+        card = (card.pad(12.0, 10.0).width(226.0).child(goal))
+            .children(address.map(|it| {
+                style::body(format!("Friends join at {it}"), 12.0, MUTED).wrapped(Justify::Left)
+            }))
+            .children(controls.map(|&control| control_row(control, &devices)))
+            .child(row("Menu", vec![menu_key.to_owned()]));
     }
-    let is_open = now < showing.until;
-    let has_goal = is_open && controls == DRIVING && frame.mode == Mode::Deathmatch;
-    Some(Help {
-        goal: has_goal.then_some("Ram the others. Damage and wrecks score."),
-        controls: if is_open { controls } else { &[] },
-        for_gamepad: devices.has_gamepad(),
-        invitation: handle.invitation().filter(|_| is_open).map(str::to_owned),
-    })
+    let mut place = style::corner(Corner::BottomLeft, 0.0);
+    if settings.interface.minimap {
+        place = place.with(|node| node.left = px(LEFT_PX));
+    }
+    Some(place.child(card.child(control_row(THIS_CARD, &devices))))
 }
 
-impl Panel for Help {
-    fn place(&self) -> Node {
-        Node {
-            left: MARGIN,
-            bottom: MARGIN,
-            ..style::floating(0.0, AlignItems::Start)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        let padding = if self.controls.is_empty() {
-            [8.0, 5.0]
-        } else {
-            [14.0, 12.0]
-        };
-        panel
-            .spawn(style::card(style::column(5.0), padding))
-            .with_children(|card| {
-                if let Some(goal) = self.goal {
-                    card.spawn((
-                        style::display(goal, 16.0, AMBER),
-                        Node {
-                            max_width: px(240),
-                            margin: UiRect::bottom(px(4)),
-                            ..default()
-                        },
-                    ));
-                }
-                for &control in self.controls.iter().chain([&THIS_CARD]) {
-                    card.spawn(style::row(4.0))
-                        .with_children(|row| self.fill_row(row, control));
-                }
-                if let Some(command) = &self.invitation {
-                    card.spawn((
-                        style::body("Friends join with", 12.0, MUTED),
-                        Node {
-                            margin: UiRect::top(px(6)),
-                            ..default()
-                        },
-                    ));
-                    card.spawn(style::code(command, 13.0, WHITE));
-                }
-            });
-    }
+fn control_row((what, actions, stick): Control, devices: &Devices) -> Element {
+    let labels = match (stick, actions) {
+        (Some(stick), _) if devices.has_gamepad() => vec![stick.to_owned()],
+        (_, &[action]) => devices.labels(action),
+        _ => actions.iter().filter_map(|&it| devices.label(it)).collect(),
+    };
+    row(what, labels)
 }
 
-impl Help {
-    fn fill_row(&self, row: &mut ChildSpawnerCommands, (what, keys, buttons): Control) {
-        row.spawn((
-            style::body(what, 14.0, WHITE),
-            Node {
-                flex_grow: 1.0,
-                margin: UiRect::right(px(6)),
-                ..default()
-            },
-        ));
-        for label in if self.for_gamepad { buttons } else { keys } {
-            row.spawn(style::keycap(label));
-        }
-    }
+fn row(what: &str, labels: Vec<String>) -> Element {
+    let what = [style::body(what, 14.0, WHITE), style::spacer()];
+    style::row(4.0)
+        .children(what)
+        .children(labels.into_iter().map(style::keycap))
 }

@@ -2,106 +2,84 @@
 
 use bevy::prelude::*;
 use crumple_net::Status;
+use crumple_sim::view::{CarView, SeatView};
 
-use super::style::{self, RED, WHITE};
-use super::{Confirmation, Panel, seconds, sentence};
-use crate::window::closing::Closing;
 use crate::window::devices::Devices;
+use crate::window::element::Element;
 use crate::window::link::Latest;
-use crate::window::watching::Watching;
+use crate::window::settings::Action;
+use crate::window::style::{self, RED, WHITE};
+use crate::window::watching::{Manner, Watching};
+use crate::window::words::{seconds, sentence};
 
-#[derive(PartialEq)]
-pub(super) struct Hint {
-    headline: Option<&'static str>,
-    key: Option<&'static str>,
-    words: String,
-}
-
-impl Hint {
-    fn plain(words: impl Into<String>) -> Self {
-        Self {
-            headline: None,
-            key: None,
-            words: words.into(),
-        }
-    }
-}
+const HIDING_WARNING_S: u32 = 15;
 
 pub(super) fn hint(
     latest: Res<Latest>,
     watching: Res<Watching>,
-    closing: Res<Closing>,
     devices: Devices,
-    mut wreck: Local<Confirmation>,
-) -> Option<Hint> {
-    let key = |key, button| Some(if devices.has_gamepad() { button } else { key });
-    if matches!(*closing, Closing::Asked { .. }) {
-        return Some(Hint {
-            key: key("Esc", "Start"),
-            ..Hint::plain("Press again to leave the match")
-        });
-    }
+) -> Option<Element> {
     latest.round_in_play()?;
-    let Some((seat, car)) = latest.own_seat().and_then(|seat| latest.seat_and_car(seat)) else {
-        return spectator_hint(&latest, &watching);
+    let followed = watching.seat().and_then(|seat| latest.seat_and_car(seat));
+    let card = match (watching.manner, followed) {
+        (Manner::Driving, Some((seat, car))) => {
+            for_driver(seat, car, devices.label(Action::Reset))?
+        }
+        _ if latest.status() == Status::WaitingForSeat => {
+            plain(&sentence(&latest.connection.as_ref()?.description))
+        }
+        (Manner::Flying, _) => plain("Flying freely"),
+        (Manner::Directed, Some((seat, _))) => {
+            plain(&format!("Following the action: {}", seat.name))
+        }
+        (_, followed) => plain(&format!("Watching {}", followed?.0.name)),
     };
-    if wreck.holds(seat.respawn_in_ticks.is_some(), &latest) {
-        let words = format!("A new car in {}", seconds(seat.respawn_in_ticks?));
-        return Some(Hint {
-            headline: Some("WRECKED"),
-            ..Hint::plain(words)
-        });
-    }
-    match car.reset_in_ticks {
-        Some(ticks) => Some(Hint::plain(format!(
-            "Back on your wheels in {}",
-            seconds(ticks)
-        ))),
-        None if car.stuck && car.health > 0.0 => Some(Hint {
-            key: key("R", "Y"),
-            ..Hint::plain("Stuck? Reset your car")
-        }),
-        None => None,
-    }
+    // A replay has its timeline down there.
+    let bottom = px(if latest.connection.is_some() { 40 } else { 120 });
+    Some(
+        style::centred(0.0)
+            .with(|node| node.bottom = bottom)
+            .child(card),
+    )
 }
 
-fn spectator_hint(latest: &Latest, watching: &Watching) -> Option<Hint> {
-    if latest.status() == Status::WaitingForSeat {
-        return Some(Hint::plain(sentence(
-            &latest.connection.as_ref()?.description,
-        )));
-    }
-    if watching.flying {
-        return Some(Hint::plain("Flying freely"));
-    }
-    let (seat, _) = latest.seat_and_car(watching.seat()?)?;
-    Some(Hint::plain(format!("Watching {}", seat.name)))
+fn plain(words: &str) -> Element {
+    let card = style::card(style::row(10.0), [16.0, 8.0]).with(|node| node.max_width = px(440));
+    card.child(style::clipped(style::body(words, 19.0, WHITE)))
 }
 
-impl Panel for Hint {
-    fn place(&self) -> Node {
-        let bottom = if self.headline.is_some() {
-            percent(58)
-        } else {
-            px(40)
-        };
-        Node {
-            bottom,
-            ..style::centred(4.0)
-        }
-    }
+fn for_driver(seat: &SeatView, car: &CarView, reset_key: Option<String>) -> Option<Element> {
+    let standing = &seat.standing;
+    let alarm = |words: &str| plain(words).background(RED.darker(0.15));
+    let hide_s = standing.hide_ticks_left.map(seconds);
+    Some(match (car.reset_in_ticks, hide_s) {
+        _ if car.health <= 0.0 || standing.out.is_some() => return None,
+        (Some(ticks), _) => plain(&format!("Back on your wheels in {}", seconds(ticks))),
+        _ if car.stuck => plain("Stuck? Reset your car").children(reset_key.map(style::keycap)),
+        (_, Some(left_s @ ..=HIDING_WARNING_S)) => alarm(&format!("Hit someone! Out in {left_s}")),
+        _ if standing.race?.wrong_way => alarm("Wrong way"),
+        _ => return None,
+    })
+}
 
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        if let Some(headline) = self.headline {
-            panel.spawn((style::display(headline, 72.0, RED), style::shadow(3.0)));
-        }
-        panel
-            .spawn(style::card(style::row(10.0), [16.0, 8.0]))
-            .with_children(|card| {
-                if let Some(key) = self.key {
-                    card.spawn(style::keycap(key));
-                }
-                card.spawn(style::body(&self.words, 19.0, WHITE));
-            });
+#[cfg(test)]
+mod tests {
+    use crumple_assets::Scenario;
+    use crumple_sim::view::Frame;
+    use crumple_sim::{Inputs, step};
+
+    use super::*;
+
+    #[test]
+    fn a_car_on_its_roof_is_shown_the_reset_key() {
+        let cars = "ticks = 300\n[[car]]\n[[car]]\nat = [9, 0]\nroll = 180";
+        let scenario = Scenario::parse("roof", cars).unwrap();
+        let mut state = scenario.start();
+        (0..300).for_each(|_| step(scenario.content(), &mut state, &Inputs::default()));
+        let frame = Frame::new(scenario.content(), &state);
+        let hint =
+            |index: usize| for_driver(&frame.seats[index], &frame.cars[index], Some("R".into()));
+        assert!(hint(0).is_none());
+        assert_eq!(hint(1).unwrap().texts(), ["Stuck? Reset your car", "R"]);
     }
 }

@@ -5,16 +5,13 @@ use std::time::Duration;
 use bevy::prelude::*;
 use crumple_sim::SeatId;
 
-use super::Panel;
-use super::style::{self, AMBER};
+use crate::window::element::Element;
 use crate::window::link::Latest;
+use crate::window::style::{self, AMBER};
 use crate::window::watching::Watching;
 
 /// Points won within this time of each other add up.
 const STREAK_GAP: Duration = Duration::from_millis(1_600);
-
-#[derive(PartialEq)]
-pub(super) struct Points(u32);
 
 /// It is a difference of scores, not a sum of hits, so it corrects itself after a rollback.
 pub(super) struct Streak {
@@ -29,7 +26,7 @@ pub(super) fn points(
     watching: Res<Watching>,
     time: Res<Time<Real>>,
     mut streak: Local<Option<Streak>>,
-) -> Option<Points> {
+) -> Option<Element> {
     let now = time.elapsed();
     streak.take_if(|streak| Some(streak.seat) != watching.seat());
     let (seat, _) = latest.seat_and_car(watching.seat()?)?;
@@ -39,7 +36,7 @@ pub(super) fn points(
         score: seat.score,
         until: now,
     });
-    if now > streak.until {
+    if now > streak.until || seat.score < streak.score_before {
         streak.score_before = streak.score;
     }
     if seat.score > streak.score {
@@ -47,22 +44,11 @@ pub(super) fn points(
     }
     streak.score = seat.score;
     let won = streak.score.saturating_sub(streak.score_before);
-    (won > 0 && seat.respawn_in_ticks.is_none() && latest.round_in_play().is_some())
-        .then_some(Points(won))
-}
-
-impl Panel for Points {
-    fn place(&self) -> Node {
-        Node {
-            top: percent(22),
-            ..style::centred(0.0)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        panel.spawn((
-            style::display(format!("+{}", self.0), 46.0, AMBER),
-            style::shadow(2.0),
-        ));
-    }
+    let is_running = seat.respawn_in_ticks.is_none() && seat.standing.out.is_none();
+    (won > 0 && is_running && latest.round_in_play().is_some()).then(|| {
+        let points = style::shadowed(style::display(format!("+{won}"), 46.0, AMBER), 2.0);
+        style::centred(0.0)
+            .with(|node| node.top = percent(35))
+            .child(points)
+    })
 }

@@ -1,124 +1,178 @@
-//! The running order, in the top left corner.
-
-use std::sync::Arc;
+//! The running order: the leaders in the top left corner, or everyone in a table.
 
 use bevy::prelude::*;
-use crumple_sim::view::Frame;
-use crumple_sim::{Driver, Mode, SeatId};
+use crumple_sim::view::{Frame, OutReason, SeatView};
+use crumple_sim::{Driver, Mode, SeatId, TEAM_NAMES, TICKS_PER_SECOND};
 
-use super::Panel;
-use super::style::{self, AMBER, INK, MARGIN, MUTED, WHITE};
 use crate::window::debug::ShowStats;
+use crate::window::devices::Devices;
+use crate::window::element::Element;
 use crate::window::link::Latest;
+use crate::window::settings::Action;
+use crate::window::style::{self, AMBER, Corner, INK, MUTED, SLATE, WHITE};
 use crate::window::watching::Watching;
+use crate::window::words::{clock, lap_time};
 
-const MAX_ROWS: usize = 8;
+const MAX_LEADERS: usize = 8;
+/// A longer table is set smaller, so that it fits the screen.
+const MAX_ROOMY_ROWS: usize = 12;
+const FIGURE_PX: f32 = 76.0;
 
-#[derive(PartialEq)]
-pub(super) struct Standings(Vec<Row>);
+/// A heading, and what stands under it.
+type Column = (&'static str, fn(&SeatView) -> String);
 
-#[derive(Clone, PartialEq)]
-pub(super) struct Row {
-    pub seat: SeatId,
-    pub place: u8,
-    pub name: Arc<str>,
-    pub is_bot: bool,
-    pub score: u32,
-    pub wrecks: u32,
-    pub is_followed: bool,
-}
-
-/// The best `most` seats, best first. The one that is followed is always among them.
-pub(super) fn rows(frame: &Frame, followed: Option<SeatId>, most: usize) -> Vec<Row> {
-    let rows = frame.seats.iter().map(|seat| Row {
-        seat: seat.id,
-        place: seat.place,
-        name: Arc::clone(&seat.name),
-        is_bot: seat.driver == Driver::Bot,
-        score: seat.score,
-        wrecks: seat.wrecks,
-        is_followed: Some(seat.id) == followed,
-    });
-    shortlist(rows.collect(), most)
-}
-
-fn shortlist(mut rows: Vec<Row>, most: usize) -> Vec<Row> {
-    rows.sort_by_key(|row| row.place);
-    if let Some(followed) = rows
-        .iter()
-        .position(|row| row.is_followed)
-        .filter(|&index| index >= most)
-    {
-        rows.swap(most - 1, followed);
+const POINTS: Column = ("POINTS", |seat| seat.score.to_string());
+const WRECKS: Column = ("WRECKS", |seat| seat.wrecks.to_string());
+const HARD_HITS: Column = ("HARD HITS", |seat| seat.standing.hard_hits.to_string());
+const SPINS: Column = ("SPINS", |seat| seat.standing.spins.to_string());
+const WRECKED: Column = ("WRECKED", |seat| seat.standing.times_wrecked.to_string());
+const LASTED: Column = ("OUT AT", |seat| {
+    let out = seat.standing.out;
+    out.map_or("–".into(), |out| {
+        clock(out.elapsed_ticks / TICKS_PER_SECOND)
+    })
+});
+const BEST_LAP: Column = ("BEST LAP", |seat| {
+    let best = seat.standing.race.and_then(|race| race.best_lap_ticks);
+    best.map_or("–".into(), lap_time)
+});
+const RACE_TIME: Column = ("TIME", |seat| {
+    match (seat.standing.out, seat.standing.race) {
+        (Some(out), _) if out.reason == OutReason::Finished => lap_time(out.elapsed_ticks),
+        (_, race) => format!("Lap {}", race.map_or(1, |race| race.lap)),
     }
-    rows.truncate(most);
-    rows
-}
+});
 
 pub(super) fn standings(
-    latest: Res<Latest>,
-    watching: Res<Watching>,
-    stats: Res<ShowStats>,
-) -> Option<Standings> {
-    let frame = latest
-        .round_in_play()
-        .filter(|frame| frame.mode == Mode::Deathmatch && !stats.0)?;
-    Some(Standings(rows(frame, watching.seat(), MAX_ROWS)))
+    (latest, watching, stats): (Res<Latest>, Res<Watching>, Res<ShowStats>),
+    devices: Devices,
+) -> Option<Element> {
+    let (frame, followed) = (latest.frame.as_deref()?, watching.seat());
+    if devices.held(Action::Scores) {
+        let card = style::card(style::column(0.0), [20.0, 14.0]).background(INK.with_alpha(0.97));
+        let screen = style::everywhere(style::centred(0.0)).justify(JustifyContent::Center);
+        return Some(
+            screen
+                .layer(2)
+                .child(card.child(scoreboard(frame, followed))),
+        );
+    }
+    let (_, figure) = if frame.mode == Mode::Race {
+        RACE_TIME
+    } else {
+        POINTS
+    };
+    let rows = shortlist(ranked(frame), |seat| Some(seat.id) == followed).into_iter();
+    let rows = rows.map(|seat| {
+        let is_out = seat
+            .standing
+            .out
+            .is_some_and(|out| out.reason != OutReason::Finished);
+        let figure = if is_out { "out".into() } else { figure(seat) };
+        row(seat, followed, 15.0, 112.0, [(figure, 56.0)])
+    });
+    (frame.mode.has_points() && !stats.0)
+        .then(|| style::corner(Corner::TopLeft, 2.0).children(rows))
 }
 
-impl Panel for Standings {
-    fn place(&self) -> Node {
-        Node {
-            left: MARGIN,
-            top: MARGIN,
-            ..style::floating(2.0, AlignItems::Start)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        for row in &self.0 {
-            row.spawn(panel, 15.0, 112.0, &[row.score]);
-        }
-    }
-}
-
-impl Row {
-    /// Place, badge and name, then a cell for each figure.
-    pub(super) fn spawn(
-        &self,
-        table: &mut ChildSpawnerCommands,
-        size_px: f32,
-        name_width_px: f32,
-        figures: &[u32],
-    ) {
-        let (node, smoke) = style::card(style::row(7.0), [8.0, 0.2 * size_px]);
-        let (background, strong, faint) = if self.is_followed {
-            (AMBER.into(), INK, INK)
+/// Every seat, with all that its mode counts.
+pub(in crate::window) fn scoreboard(frame: &Frame, followed: Option<SeatId>) -> Element {
+    let columns: &[Column] = match frame.mode {
+        Mode::Deathmatch => &[HARD_HITS, SPINS, WRECKS, WRECKED, POINTS],
+        Mode::Derby => &[HARD_HITS, SPINS, WRECKS, POINTS, LASTED],
+        Mode::Race => &[WRECKS, POINTS, BEST_LAP, RACE_TIME],
+        _ => &[WRECKED],
+    };
+    let headings = columns.iter().map(|(heading, _)| {
+        style::cell(
+            FIGURE_PX,
+            JustifyContent::End,
+            style::body(heading, 12.0, MUTED),
+        )
+    });
+    let teams = (0..).zip(frame.round.teams.iter().zip(TEAM_NAMES));
+    let teams = teams.map(|(number, (team, name))| {
+        style::display(
+            format!("{name} {}", team.score),
+            15.0,
+            style::team_colour(number),
+        )
+    });
+    let top = style::row(7.0)
+        .pad(8.0, 2.0)
+        .children(teams)
+        .child(style::spacer());
+    let (size_px, gap_px) = if frame.seats.len() > MAX_ROOMY_ROWS {
+        (12.0, 1.0)
+    } else {
+        (18.0, 3.0)
+    };
+    let rows = ranked(frame).into_iter().map(|seat| {
+        let figures = columns.iter().map(|(_, figure)| (figure(seat), FIGURE_PX));
+        let row = row(seat, followed, size_px, 280.0, figures);
+        if Some(seat.id) == followed {
+            row
         } else {
-            (smoke, WHITE, MUTED)
-        };
-        table.spawn((node, background)).with_children(|row| {
-            row.spawn(style::cell(
-                1.3 * size_px,
-                JustifyContent::End,
-                style::display(self.place.to_string(), size_px, faint),
-            ));
-            row.spawn(style::badge(self.seat));
-            let name = style::body(
-                &*self.name,
-                size_px,
-                if self.is_bot { faint } else { strong },
-            );
-            row.spawn(style::cell(name_width_px, JustifyContent::Start, name));
-            for figure in figures {
-                row.spawn(style::cell(
-                    3.3 * size_px,
-                    JustifyContent::End,
-                    style::body(figure.to_string(), size_px, strong),
-                ));
-            }
-        });
+            row.background(SLATE)
+        }
+    });
+    style::column(gap_px)
+        .child(top.children(headings))
+        .children(rows)
+}
+
+fn ranked(frame: &Frame) -> Vec<&SeatView> {
+    let mut seats: Vec<_> = frame.seats.iter().collect();
+    seats.sort_by_key(|seat| seat.place);
+    seats
+}
+
+/// The one that is followed is always among the leaders.
+fn shortlist<T>(mut ranked: Vec<T>, is_followed: impl Fn(&T) -> bool) -> Vec<T> {
+    if let Some(index @ MAX_LEADERS..) = ranked.iter().position(is_followed) {
+        ranked.swap(MAX_LEADERS - 1, index);
     }
+    ranked.truncate(MAX_LEADERS);
+    ranked
+}
+
+/// Place, badge and name, then each figure in a cell of its width.
+fn row(
+    seat: &SeatView,
+    followed: Option<SeatId>,
+    size_px: f32,
+    name_width_px: f32,
+    figures: impl IntoIterator<Item = (String, f32)>,
+) -> Element {
+    let card = style::card(style::row(7.0), [8.0, 0.5 * (size_px - 9.0)]);
+    let (card, strong, faint) = if Some(seat.id) == followed {
+        (card.background(AMBER), INK, INK)
+    } else {
+        (card, WHITE, MUTED)
+    };
+    let place = style::display(seat.place.to_string(), size_px, faint);
+    let name = style::body(
+        &seat.name,
+        size_px,
+        if seat.driver == Driver::Bot {
+            faint
+        } else {
+            strong
+        },
+    );
+    let figures = figures.into_iter().map(|(figure, width_px)| {
+        style::cell(
+            width_px,
+            JustifyContent::End,
+            style::body(figure, size_px, strong),
+        )
+    });
+    card.children([
+        style::cell(1.4 * size_px, JustifyContent::End, place),
+        style::seat_badge(seat.id, seat.standing.team),
+        style::cell(name_width_px, JustifyContent::Start, name),
+    ])
+    .children(figures)
 }
 
 #[cfg(test)]
@@ -127,19 +181,7 @@ mod tests {
 
     #[test]
     fn a_player_far_down_the_order_takes_the_last_row() {
-        let row = |place| Row {
-            seat: SeatId(place),
-            place,
-            name: "".into(),
-            is_bot: false,
-            score: 0,
-            wrecks: 0,
-            is_followed: place == 17,
-        };
-        let rows = shortlist((1..=24).rev().map(row).collect(), 4);
-        assert_eq!(
-            rows.iter().map(|row| row.place).collect::<Vec<_>>(),
-            [1, 2, 3, 17]
-        );
+        let places = shortlist((1..=24).collect(), |&place| place == 17);
+        assert_eq!(places, [1, 2, 3, 4, 5, 6, 7, 17]);
     }
 }

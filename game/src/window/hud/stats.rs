@@ -5,43 +5,38 @@ use std::time::Duration;
 use bevy::prelude::*;
 use crumple_graphics::AtlasStats;
 
-use super::Panel;
-use super::style::{self, MARGIN, WHITE};
 use crate::live::Connection;
 use crate::window::debug::ShowStats;
+use crate::window::element::Element;
 use crate::window::link::Latest;
+use crate::window::style::{self, Corner, WHITE};
 
 /// Slow enough to read.
 const REFRESH: Duration = Duration::from_millis(250);
 /// Longer lists would leave the screen.
 const MAX_LISTED: usize = 24;
 
-#[derive(Clone, PartialEq)]
-pub(super) struct Stats {
-    columns: [String; 2],
-}
-
 pub(super) fn stats(
     show: Res<ShowStats>,
     latest: Res<Latest>,
     atlas: Res<AtlasStats>,
     time: Res<Time<Real>>,
-    mut last: Local<Option<(Duration, Stats)>>,
-) -> Option<Stats> {
+    mut last: Local<Option<(Duration, Element)>>,
+) -> Option<Element> {
     let connection = latest.connection.as_ref().filter(|_| show.0)?;
     last.take_if(|(written, _)| time.elapsed() - *written > REFRESH);
     let (_, stats) = last.get_or_insert_with(|| {
         let shown_tick = latest.frame.as_ref().map_or(0, |frame| frame.tick);
-        (
-            time.elapsed(),
-            Stats {
-                columns: [
-                    session_lines(connection, shown_tick, time.delta()),
-                    atlas_lines(&atlas),
-                ]
-                .map(|lines| lines.join("\n")),
-            },
-        )
+        let columns = [
+            session_lines(connection, shown_tick, time.delta()),
+            atlas_lines(&atlas),
+        ];
+        let columns = columns.map(|lines| {
+            style::column(0.0).children(lines.iter().map(|line| style::code(line, 12.0, WHITE)))
+        });
+        let card = style::card(style::row(20.0), [10.0, 8.0]).align(AlignItems::Start);
+        let place = style::corner(Corner::TopLeft, 0.0).layer(1);
+        (time.elapsed(), place.child(card.children(columns)))
     });
     Some(stats.clone())
 }
@@ -96,29 +91,4 @@ fn atlas_lines(atlas: &AtlasStats) -> Vec<String> {
         )
     }));
     lines
-}
-
-impl Panel for Stats {
-    fn place(&self) -> Node {
-        Node {
-            left: MARGIN,
-            top: MARGIN,
-            ..style::floating(0.0, AlignItems::Start)
-        }
-    }
-
-    fn fill(&self, panel: &mut ChildSpawnerCommands) {
-        let card = style::card(
-            Node {
-                column_gap: px(20),
-                ..default()
-            },
-            [10.0, 8.0],
-        );
-        panel.spawn((card, GlobalZIndex(1))).with_children(|card| {
-            for column in &self.columns {
-                card.spawn(style::code(column, 12.0, WHITE));
-            }
-        });
-    }
 }

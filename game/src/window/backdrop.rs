@@ -1,0 +1,202 @@
+//! What is behind the menus: bots at a derby, or the player's car, parked.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use crumple_graphics::{Feed, Viewpoint};
+use crumple_sim::view::{Event, Frame, Stage};
+use crumple_sim::{
+    Command, Content, Controls, Driver, Inputs, MAX_MATCH_SEATS, Mode, SeatId, Setup, State,
+    TICKS_PER_SECOND, step,
+};
+
+use super::Phase;
+use super::link::Latest;
+use super::menu::{Page, Pages};
+use super::scene::Scene;
+use super::settings::Settings;
+use crate::failure::Failure;
+use crate::new_match::load_vehicle;
+
+const DERBY_CARS: usize = 7;
+/// The derby opens with the cars at speed.
+const HEAD_START_TICKS: u32 = 2 * TICKS_PER_SECOND;
+/// A slow window slows the derby down rather than fall ever further behind.
+const MAX_TICKS_A_PICTURE: f32 = 12.0;
+const ORBIT_RADPS: f32 = 0.12;
+/// How far right of the middle the car stands, as a share of its distance: the menus are on the left.
+const OFF_CENTRE: f32 = 0.23;
+const FOLLOW_PER_S: f32 = 2.5;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Backdrop>()
+        .add_systems(Update, choose.in_set(Phase::Listen))
+        .add_systems(Update, play.in_set(Phase::Show));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Backdrop {
+    subject: Option<Subject>,
+    show: Option<Show>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Subject {
+    Derby,
+    Parked { vehicle: String, seat: SeatId },
+}
+
+struct Show {
+    content: Content,
+    state: State,
+    stage: Arc<Stage>,
+    frames: [Arc<Frame>; 2],
+    /// How much of a tick has passed since the earlier frame.
+    blend: f32,
+    /// Where the camera looks.
+    focus: Option<Vec3>,
+}
+
+impl Backdrop {
+    pub(super) fn stage(&self) -> Option<&Stage> {
+        self.show.as_ref().map(|show| &*show.stage)
+    }
+}
+
+fn choose(
+    (scene, latest): (Res<bevy::prelude::State<Scene>>, Res<Latest>),
+    (pages, settings): (Res<Pages>, Res<Settings>),
+    mut backdrop: ResMut<Backdrop>,
+    mut feed: ResMut<Feed>,
+) {
+    let wanted = match scene.get() {
+        Scene::Replay => None,
+        _ if latest.frame.is_some() => None,
+        _ if pages.is_open(Page::Garage) => Some(Subject::Parked {
+            vehicle: settings.player.vehicle.clone(),
+            seat: SeatId(settings.player.number.0 - 1),
+        }),
+        Scene::Match if !latest.is_in_lobby() => backdrop.subject.clone(),
+        _ => Some(Subject::Derby),
+    };
+    if wanted == backdrop.subject {
+        return;
+    }
+    // The garage says so if its vehicle cannot be loaded.
+    let show = wanted.as_ref().and_then(|it| Show::new(it).ok());
+    if let Some(show) = &show {
+        *feed = Feed::default();
+        feed.set_stage(Arc::clone(&show.stage));
+    }
+    *backdrop = Backdrop {
+        subject: wanted,
+        show,
+    };
+}
+
+impl Show {
+    fn new(subject: &Subject) -> Result<Self, Failure> {
+        let arena = crumple_assets::load_arena(crumple_assets::DEFAULT_ARENA);
+        let mut content = Content::new(arena.map_err(Failure::content)?);
+        let cars: Vec<(&str, SeatId, Driver)> = match subject {
+            Subject::Parked { vehicle, seat } => vec![(vehicle, *seat, Driver::Player)],
+            Subject::Derby => {
+                let vehicles: Vec<_> = crumple_assets::stock_vehicles().collect();
+                let cars = vehicles.into_iter().rev().cycle().zip(0..MAX_MATCH_SEATS);
+                let cars = cars.map(|(vehicle, seat)| (vehicle, SeatId(seat), Driver::Bot));
+                cars.take(DERBY_CARS).collect()
+            }
+        };
+        let mut commands = Vec::new();
+        for (vehicle, seat, driver) in cars {
+            let vehicle = content.add_vehicle(load_vehicle(vehicle)?);
+            let (name, vehicle) = (String::new(), vehicle.map_err(Failure::run)?);
+            commands.push(Command::Seat {
+                seat,
+                name,
+                vehicle,
+                driver,
+            });
+        }
+        let mut setup = Setup::new(Mode::Free);
+        setup.duration_ticks = None;
+        let mut state = State::new(&content, &setup);
+        commands.iter().for_each(|it| state.apply(&content, it));
+        (0..HEAD_START_TICKS).for_each(|_| advance(&content, &mut state));
+        let frame = Arc::new(Frame::new(&content, &state));
+        Ok(Self {
+            stage: Arc::new(Stage::new(&content)),
+            frames: [Arc::clone(&frame), frame],
+            content,
+            state,
+            blend: 0.0,
+            focus: None,
+        })
+    }
+
+    /// Circles the first seat's car, and its trailer if it has one.
+    fn viewpoint(&mut self, is_parked: bool, time: &Time<Real>) -> Option<Viewpoint> {
+        let frame = &self.frames[1];
+        let seat = frame.seats.first()?.id;
+        let (mut centre, mut length_m, mut count) = (Vec3::ZERO, 0.0, 0.0);
+        for car in frame.cars.iter().filter(|car| car.seat == seat) {
+            let bounds = self.stage.model(car.model)?.bounds;
+            length_m += bounds.max[2] - bounds.min[2];
+            (centre, count) = (centre + Vec3::from(car.centre_of_mass), count + 1.0);
+        }
+        let focus = self.focus.get_or_insert(centre / count);
+        focus.smooth_nudge(&(centre / count), FOLLOW_PER_S, time.delta_secs());
+        let swing_rad = (time.elapsed_secs_wrapped() * ORBIT_RADPS).sin();
+        // From the middle of the arena outward, so that no wall comes between.
+        let inward =
+            Vec2::from_angle(0.6 + 0.35 * swing_rad).rotate(-focus.xz().normalize_or(Vec2::X));
+        let (way, distance_m, rise) = if is_parked {
+            (inward, 3.0 + 1.9 * length_m, 0.16)
+        } else {
+            (Vec2::from_angle(swing_rad), 24.0, 0.27)
+        };
+        let eye = *focus + distance_m * Vec3::new(way.x, rise, way.y);
+        let left = Vec3::new(-way.y, 0.0, way.x);
+        let target = *focus + OFF_CENTRE * distance_m * left;
+        Some(Viewpoint::Fixed { eye, target })
+    }
+}
+
+fn advance(content: &Content, state: &mut State) {
+    let braking = Controls {
+        brake: u8::MAX,
+        ..default()
+    };
+    let controls = &[braking; MAX_MATCH_SEATS as usize];
+    step(
+        content,
+        state,
+        &Inputs {
+            controls,
+            commands: &[],
+        },
+    );
+}
+
+fn play(
+    time: Res<Time<Real>>,
+    mut backdrop: ResMut<Backdrop>,
+    mut feed: ResMut<Feed>,
+    mut viewpoint: ResMut<Viewpoint>,
+) {
+    let is_parked = backdrop.subject != Some(Subject::Derby);
+    let Some(show) = &mut backdrop.show else {
+        return;
+    };
+    show.blend += (time.delta_secs() * TICKS_PER_SECOND as f32).min(MAX_TICKS_A_PICTURE);
+    while show.blend >= 1.0 {
+        show.blend -= 1.0;
+        advance(&show.content, &mut show.state);
+        Event::of(&show.state).for_each(|event| feed.happened(&event));
+        show.frames.swap(0, 1);
+        show.frames[1] = Arc::new(Frame::new(&show.content, &show.state));
+    }
+    let [earlier, later] = show.frames.clone();
+    feed.show(earlier, later, show.blend);
+    *viewpoint = show.viewpoint(is_parked, &time).unwrap_or_default();
+}

@@ -1,0 +1,304 @@
+//! The room: who is in it, its chat, and the options of its next match.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use crumple_sim::{SeatId, TEAM_NAMES};
+
+use super::layout::{EDGE_PX, GAP_PX, Menu, heading, note, paged, title_of};
+use super::{Page, Pages, chat, garage, rules};
+use crate::live::{Ask, LobbyView, Member};
+use crate::window::link::{Announcement, Latest, Match};
+use crate::window::scene::Leave;
+use crate::window::settings::Settings;
+use crate::window::style::{self, AMBER, GREEN, INK, MUTED, RED, SLATE, TRACK, WHITE};
+use crate::window::ui::Ui;
+use crate::window::words::{HIDDEN, for_audience, sentence, title};
+
+const MEMBERS_A_PAGE: usize = 7;
+const NOTICE_LIFE: Duration = Duration::from_secs(8);
+
+#[derive(Default)]
+pub(super) struct Memory {
+    draft: String,
+    members_page: usize,
+    /// The latest, and when it came.
+    notice: (String, Duration),
+}
+
+pub(super) fn page(
+    mut menu: Menu,
+    (latest, handle, time): (Res<Latest>, Res<Match>, Res<Time<Real>>),
+    (mut settings, mut clipboard): (ResMut<Settings>, ResMut<Clipboard>),
+    mut announcements: MessageReader<Announcement>,
+    mut leave: MessageWriter<Leave>,
+    mut memory: Local<Memory>,
+) {
+    let Some(lobby) = latest.lobby.as_deref() else {
+        return menu.pages.back();
+    };
+    let is_streaming = settings.interface.streaming;
+    for announcement in announcements.read() {
+        if let Announcement::Sentence(words) = announcement {
+            memory.notice = (for_audience(words, is_streaming), time.elapsed());
+        }
+    }
+    if time.elapsed() > memory.notice.1 + NOTICE_LIFE {
+        memory.notice.0.clear();
+    }
+    let (pages, is_playing) = (&mut *menu.pages, latest.round.is_some());
+    let screen = style::everywhere(style::column(GAP_PX)).pad(EDGE_PX, 26.0);
+    menu.ui
+        .group(screen.background(INK.with_alpha(0.92)), |ui| {
+            ui.group(style::row(0.0).align(AlignItems::Start), |ui| {
+                ui.add(title_of(if is_playing { "Room" } else { "Lobby" }).grow());
+                invitation(ui, &handle, &settings, &mut clipboard);
+            });
+            let columns = style::row(16.0).align(AlignItems::Stretch).grow();
+            ui.group(columns.with(|node| node.min_height = px(0)), |ui| {
+                ui.group(style::column(GAP_PX).width(470.0), |ui| {
+                    ui.add(heading(&format!("In the room: {}", lobby.members.len())));
+                    let members = (&lobby.members[..], MEMBERS_A_PAGE);
+                    paged(ui, members, &mut memory.members_page, |ui, member| {
+                        member_row(ui, member, lobby, &handle);
+                    });
+                    ui.add(style::spacer());
+                    own_rows(ui, lobby, &handle, &mut settings);
+                });
+                let middle = style::column(GAP_PX).grow();
+                ui.group(middle.with(|node| node.min_width = px(0)), |ui| {
+                    ui.add(heading("Chat"));
+                    chat::rows(ui, &lobby.chat, &mut memory.draft, &handle, is_streaming);
+                });
+                ui.group(style::column(GAP_PX).width(370.0), |ui| {
+                    match_rows(ui, pages, lobby, &handle);
+                });
+            });
+            let footer = style::row(8.0).with(|node| node.margin.top = px(12));
+            ui.group(footer, |ui| {
+                if is_playing {
+                    playing_buttons(ui, pages, lobby, &handle);
+                } else if waiting_buttons(ui, lobby, &handle) {
+                    leave.write(Leave);
+                    pages.over_home.clear();
+                }
+                let notice = style::body(sentence(&memory.notice.0), 15.0, AMBER);
+                ui.add(notice.wrapped(Justify::Right).grow());
+            });
+        });
+}
+
+/// The address that friends need.
+pub(super) fn invitation(
+    ui: &mut Ui,
+    handle: &Match,
+    settings: &Settings,
+    clipboard: &mut Clipboard,
+) {
+    let Some(address) = handle.address() else {
+        return;
+    };
+    ui.group(style::row(10.0), |ui| {
+        ui.add(style::body("Friends join at", 15.0, MUTED));
+        let shown = if settings.interface.streaming {
+            HIDDEN
+        } else {
+            address
+        };
+        let plate = style::clipped(style::code(shown, 19.0, INK))
+            .pad(12.0, 9.0)
+            .round(5.0);
+        ui.add(
+            plate
+                .background(WHITE)
+                .with(|node| node.max_width = px(460)),
+        );
+        if ui.button("Copy")
+            && let Err(cause) = clipboard.set_text(address)
+        {
+            warn!("cannot copy the address: {cause}");
+        }
+    });
+}
+
+fn member_row(ui: &mut Ui, member: &Member, lobby: &LobbyView, handle: &Match) {
+    let team = member
+        .seat
+        .and_then(|seat| lobby.options.setup(0).team_of(seat));
+    let (role, role_colour) = match &member.barred {
+        _ if member.is_spectating => ("Watching".into(), MUTED),
+        Some(_) => ("No car".into(), RED),
+        None => (title(&member.vehicle), MUTED),
+    };
+    let name = style::body(&member.name, 16.0, if member.is_me { AMBER } else { WHITE });
+    let (mark, mark_colour) = match (member.is_organiser, member.is_ready) {
+        (true, _) => ("★", AMBER),
+        (false, true) => ("✔", GREEN),
+        (false, false) => ("…", TRACK),
+    };
+    let row = style::row(7.0)
+        .height(32.0)
+        .pad(8.0, 0.0)
+        .round(5.0)
+        .background(SLATE);
+    ui.group(row, |ui| {
+        ui.add(style::cell(
+            16.0,
+            JustifyContent::Center,
+            style::body(mark, 16.0, mark_colour),
+        ));
+        ui.add(member.seat.map_or(style::row(0.0).width(22.0), |seat| {
+            style::seat_badge(seat, team)
+        }));
+        ui.add(style::clipped(name).grow());
+        ui.add(style::cell(
+            76.0,
+            JustifyContent::Start,
+            style::body(role, 13.0, role_colour),
+        ));
+        let signal = (!member.is_me).then(|| style::signal(member.ping));
+        ui.add(style::row(0.0).width(66.0).children(signal));
+        if lobby.is_organiser {
+            ui.group(style::row(0.0).width(68.0), |ui| {
+                let key = format!("{:?}", member.id);
+                if !member.is_me && ui.keyed(key, |ui| ui.small_button("Remove")) {
+                    handle.ask(Ask::Remove(member.id));
+                }
+            });
+        }
+    });
+}
+
+fn own_rows(ui: &mut Ui, lobby: &LobbyView, handle: &Match, settings: &mut Settings) {
+    let Some(me) = lobby.members.iter().find(|member| member.is_me) else {
+        return;
+    };
+    ui.add(heading("You"));
+    if let Some(reason) = &me.barred {
+        ui.add(style::body(sentence(reason), 14.0, RED).wrapped(Justify::Left));
+    }
+    if garage::car_row(ui, &mut settings.player, &lobby.vehicles) {
+        handle.ask(Ask::Vehicle(settings.player.vehicle.clone()));
+    }
+    let mut is_spectating = me.is_spectating;
+    if ui.switch("Only watch", &mut is_spectating) {
+        handle.set_spectating(is_spectating);
+    }
+    let setup = lobby.options.setup(0);
+    if let Some(mut team) = me.seat.and_then(|seat| setup.team_of(seat)) {
+        let name = |&team: &u8| TEAM_NAMES[usize::from(team) % TEAM_NAMES.len()].to_owned();
+        if ui.choice("Team", &mut team, 0..setup.teams, name) {
+            handle.ask(Ask::Team(team));
+        }
+    }
+    let others = lobby.members.iter().filter(|member| !member.is_me);
+    let taken: Vec<SeatId> = others.filter_map(|member| member.seat).collect();
+    if let Some(seat) = garage::swatches(ui, me.seat, &taken) {
+        settings.player.number.0 = seat.0 + 1;
+        handle.ask(Ask::Colour(seat));
+    }
+}
+
+fn match_rows(ui: &mut Ui, pages: &mut Pages, lobby: &LobbyView, handle: &Match) {
+    ui.add(heading("Next match"));
+    let players = lobby.members.iter().filter(|it| it.seat.is_some()).count();
+    let mut options = lobby.options.clone();
+    rules::rows(ui, &mut options, players, lobby.is_organiser);
+    if options != lobby.options {
+        handle.ask(Ask::Options(options));
+    }
+    ui.add(note(lobby.options.mode.goal()));
+    ui.add(style::spacer());
+    ui.add(heading("Room"));
+    let seats = |&is_locked: &bool| if is_locked { "Locked" } else { "Open" }.to_owned();
+    let cars = match lobby.vehicles.as_slice() {
+        [] => "Any".to_owned(),
+        [only] => title(only),
+        several => format!("{} kinds", several.len()),
+    };
+    if !lobby.is_organiser {
+        ui.fact("Seats", &seats(&lobby.is_locked));
+        return ui.fact("Cars", &cars);
+    }
+    let mut is_locked = lobby.is_locked;
+    if ui.choice("Seats", &mut is_locked, [false, true], seats) {
+        handle.ask(Ask::Lock(is_locked));
+    }
+    if ui.link("Cars", &cars) {
+        pages.open(Page::AllowedCars);
+    }
+}
+
+/// Says whether the player asks to leave.
+fn waiting_buttons(ui: &mut Ui, lobby: &LobbyView, handle: &Match) -> bool {
+    if lobby.is_organiser {
+        if ui.primary("Start") {
+            handle.ask(Ask::Start);
+        }
+    } else {
+        ready_button(ui, lobby, handle);
+    }
+    let leaves = ui.button("Leave");
+    // One Esc too many must not close a room full of friends.
+    if ui.backs_out() {
+        ui.focus_on("Leave");
+    }
+    ui.add(style::body(readiness(lobby), 15.0, MUTED).pad(8.0, 0.0));
+    leaves
+}
+
+fn playing_buttons(ui: &mut Ui, pages: &mut Pages, lobby: &LobbyView, handle: &Match) {
+    if ui.primary("Back") || ui.backs_out() {
+        pages.back();
+    }
+    if lobby.is_organiser {
+        for (label, ask) in [
+            ("Start a new match", Ask::Start),
+            ("All to the lobby", Ask::BackToLobby),
+        ] {
+            if ui.button(label) {
+                handle.ask(ask);
+            }
+        }
+    }
+}
+
+pub(super) fn ready_button(ui: &mut Ui, lobby: &LobbyView, handle: &Match) {
+    let is_ready = lobby.members.iter().any(|it| it.is_me && it.is_ready);
+    if ui.primary(if is_ready { "Not ready" } else { "Ready" }) {
+        handle.ask(Ask::Ready(!is_ready));
+    }
+}
+
+/// Whom the room is waiting for.
+pub(super) fn readiness(lobby: &LobbyView) -> String {
+    let guests = || (lobby.members.iter()).filter(|it| !it.is_organiser && !it.is_spectating);
+    let (ready, all) = (guests().filter(|it| it.is_ready).count(), guests().count());
+    match lobby.members.iter().find(|member| member.is_organiser) {
+        Some(organiser) if !organiser.is_me => format!("{} starts the match", organiser.name),
+        _ if all == 0 => String::new(),
+        _ => format!("{ready} of {all} ready"),
+    }
+}
+
+pub(super) fn allowed_cars(mut menu: Menu, latest: Res<Latest>, handle: Res<Match>) {
+    let limit = latest.lobby.as_ref().map_or(&[][..], |it| &it.vehicles);
+    let stock = crumple_assets::stock_vehicles;
+    let is_allowed = |name: &str| limit.is_empty() || limit.iter().any(|it| it == name);
+    let rows = |ui: &mut Ui| {
+        for name in stock() {
+            if ui.switch(&title(name), &mut is_allowed(name)) {
+                let allowed = stock().filter(|&it| is_allowed(it) != (it == name));
+                let mut allowed: Vec<String> = allowed.map(str::to_owned).collect();
+                if allowed.len() == stock().count() {
+                    allowed.clear();
+                }
+                handle.ask(Ask::LimitVehicles(allowed));
+            }
+        }
+        ui.add(note(
+            "With all of them on, players may also bring vehicles of their own.",
+        ));
+    };
+    menu.form(("Allowed cars", super::layout::FORM_PX), rows, |_| ());
+}

@@ -1,0 +1,200 @@
+//! The three ways into a match: quick play, host and join.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use crumple_net::signalling::DEFAULT_PORT;
+use crumple_sim::{SeatId, clean_name};
+
+use super::layout::{FORM_PX, Menu, heading, note};
+use super::{Page, Pages, garage, rules};
+use crate::cli::MatchOptions;
+use crate::data_dir::DataDir;
+use crate::live::{self, How, Request};
+use crate::window::Program;
+use crate::window::link::{Latest, Match};
+use crate::window::scene::{NextScene, Opening};
+use crate::window::settings::{MAX_RECENT_ROOMS, Player, Settings};
+use crate::window::style;
+use crate::window::ui::{Field, Ui};
+use crate::window::words::HIDDEN;
+
+const USUAL_BOTS: u8 = 7;
+const MAX_ADDRESS_CHARS: usize = 200;
+const MAX_PASSWORD_CHARS: usize = 128;
+
+/// What has been filled in. It lasts while the game runs, and a password is never saved.
+#[derive(Resource)]
+pub(super) struct Forms {
+    options: MatchOptions,
+    port: String,
+    address: String,
+    password: String,
+    spectate: bool,
+}
+
+impl Default for Forms {
+    fn default() -> Self {
+        Self {
+            options: MatchOptions {
+                bots: Some(USUAL_BOTS),
+                ..default()
+            },
+            port: DEFAULT_PORT.to_string(),
+            address: String::new(),
+            password: String::new(),
+            spectate: false,
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Starter<'w> {
+    forms: ResMut<'w, Forms>,
+    settings: ResMut<'w, Settings>,
+    next: ResMut<'w, NextScene>,
+    data_dir: Res<'w, DataDir>,
+    program: Res<'w, Program>,
+}
+
+impl Starter<'_> {
+    fn start(&mut self, how: How, menu: &mut Menu) {
+        let (player, is_online) = (&self.settings.player, !matches!(how, How::Offline));
+        let name = Some(clean_name(&player.name)).filter(|name| !name.trim().is_empty());
+        let request = Request {
+            how,
+            name: name.unwrap_or_else(|| Player::default().name),
+            vehicle: player.vehicle.clone(),
+            colour: Some(SeatId(player.number.0 - 1)),
+            password: self.forms.password.clone(),
+            spectate: is_online && self.forms.spectate,
+            options: self.forms.options.clone(),
+            use_lobby: is_online,
+            waits_for_picture: true,
+        };
+        match live::start(request, &self.data_dir, self.program.interrupt.clone()) {
+            Ok(handle) => self.next.0 = Some(Opening::Match(handle)),
+            Err(failure) => menu.pages.report(failure),
+        }
+    }
+
+    /// The rows that hosting and joining share. Says whether Enter was pressed in the password.
+    fn entrant(&mut self, ui: &mut Ui) -> bool {
+        let password = Field {
+            label: "Password",
+            hint: "none",
+            max_chars: MAX_PASSWORD_CHARS,
+            is_secret: self.settings.interface.streaming,
+            ..default()
+        };
+        let is_entered = ui.field(password, &mut self.forms.password);
+        ui.add(heading("You"));
+        garage::name_row(ui, &mut self.settings.player);
+        garage::car_row(ui, &mut self.settings.player, &[]);
+        ui.switch("Only watch", &mut self.forms.spectate);
+        is_entered
+    }
+}
+
+pub(super) fn quick_play(mut menu: Menu, mut starter: Starter) {
+    let rows = |ui: &mut Ui| {
+        garage::car_row(ui, &mut starter.settings.player, &[]);
+        ui.add(heading("Match"));
+        rules::rows(ui, &mut starter.forms.options, 1, true);
+        ui.add(note(starter.forms.options.mode.goal()));
+    };
+    if menu.form(("Quick play", FORM_PX), rows, |ui| ui.primary("Drive")) {
+        starter.start(How::Offline, &mut menu);
+    }
+}
+
+pub(super) fn host(mut menu: Menu, mut starter: Starter) {
+    let mut is_entered = false;
+    let rows = |ui: &mut Ui| {
+        let port = Field {
+            label: "Port",
+            max_chars: 5,
+            is_secret: starter.settings.interface.streaming,
+            ..default()
+        };
+        is_entered = ui.field(port, &mut starter.forms.port) | starter.entrant(ui);
+        ui.add(note(
+            "The lobby shows the address for your friends, and you choose the match there.",
+        ));
+    };
+    if menu.form(("Host", FORM_PX), rows, |ui| ui.primary("Open the lobby")) || is_entered {
+        match starter.forms.port.trim().parse::<u16>() {
+            Ok(port) => {
+                let listen = SocketAddr::from((Ipv4Addr::UNSPECIFIED, port));
+                starter.start(How::Host { listen }, &mut menu);
+            }
+            Err(_) => menu.pages.report("a port is a number up to 65535"),
+        }
+    }
+}
+
+pub(super) fn join(mut menu: Menu, mut starter: Starter) {
+    let mut is_entered = false;
+    let rows = |ui: &mut Ui| {
+        let is_streaming = starter.settings.interface.streaming;
+        let address = Field {
+            label: "Address",
+            hint: "type or paste what the host sees",
+            max_chars: MAX_ADDRESS_CHARS,
+            is_secret: is_streaming,
+            ..default()
+        };
+        is_entered = ui.field(address, &mut starter.forms.address) | starter.entrant(ui);
+        if let Some(room) = recent_rooms(ui, &starter.settings.player, is_streaming) {
+            (starter.forms.address, is_entered) = (room, true);
+        }
+    };
+    if menu.form(("Join", FORM_PX), rows, |ui| ui.button("Join")) || is_entered {
+        // A host who started from a terminal may have sent the whole command.
+        let typed = starter
+            .forms
+            .address
+            .trim()
+            .trim_start_matches("crumple join");
+        match typed.split_whitespace().next().map(str::to_owned) {
+            Some(address) => starter.start(How::Join { address }, &mut menu),
+            None => menu
+                .pages
+                .report("type the address that the host's lobby shows"),
+        }
+    }
+}
+
+fn recent_rooms(ui: &mut Ui, player: &Player, is_streaming: bool) -> Option<String> {
+    if !player.recent_rooms.is_empty() {
+        ui.add(heading("Recent rooms"));
+    }
+    let mut chosen = None;
+    for (number, room) in (1..).zip(player.recent_rooms.iter().take(MAX_RECENT_ROOMS)) {
+        let design = |strong, faint| {
+            let address = style::code(if is_streaming { HIDDEN } else { room }, 16.0, strong);
+            style::row(12.0).height(36.0).pad(14.0, 0.0).children([
+                style::body(format!("{number}"), 15.0, faint),
+                style::clipped(address).grow(),
+                style::body("Join ▶", 14.0, faint),
+            ])
+        };
+        if ui.pressable(&format!("Room {number}"), design) {
+            chosen = Some(room.clone());
+        }
+    }
+    chosen
+}
+
+/// A room is worth remembering once it has let the player in.
+pub(super) fn remember_room(
+    (latest, pages): (Res<Latest>, Res<Pages>),
+    handle: Res<Match>,
+    mut settings: ResMut<Settings>,
+) {
+    let has_joined = pages.over_home.last() == Some(&Page::Join) && latest.lobby.is_some();
+    if let Some(address) = handle.address().filter(|_| has_joined) {
+        settings.player.remember_room(address);
+    }
+}
