@@ -112,6 +112,8 @@ pub enum Shape {
     Driver,
     /// A dashboard, with working dials on its left.
     Dashboard,
+    /// A mirror on a stalk, which reaches toward the middle of the car.
+    WingMirror,
     /// A roll cage.
     Cage,
     /// What is under a floor: rails, gearbox, shaft, exhaust and tank.
@@ -164,7 +166,7 @@ impl Fitting {
     /// All of its tags.
     pub fn tags(&self) -> Vec<&str> {
         let by_shape: &[&str] = match self.shape {
-            Shape::Block | Shape::Drum | Shape::Underbody => &["fitting"],
+            Shape::Block | Shape::Drum | Shape::WingMirror | Shape::Underbody => &["fitting"],
             Shape::Seat | Shape::Driver | Shape::Dashboard | Shape::Cage => {
                 &["fitting", "interior"]
             }

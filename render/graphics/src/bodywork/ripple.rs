@@ -3,8 +3,8 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::RippleLook;
-use crumple_sim::CarId;
 use crumple_sim::view::{Box3, CarView, Event, EventKind, ModelView, Obstacle};
+use crumple_sim::{CarId, ModelId};
 
 use super::Conditions;
 use crate::car::Models;
@@ -15,12 +15,12 @@ use crate::{Feed, lattice};
 const USUAL_HIT_MPS: f32 = 9.0;
 
 #[derive(Resource, Default)]
-pub(crate) struct Ripples(HashMap<CarId, Pool>);
+pub(crate) struct Ripples(HashMap<(CarId, ModelId), Pool>);
 
 impl Ripples {
     /// The furthest that a car's ripples may move a vertex.
-    pub(crate) fn reach_m(&self, car: CarId) -> f32 {
-        self.0.get(&car).map_or(0.0, Pool::reach_m)
+    pub(crate) fn reach_m(&self, car: &CarView) -> f32 {
+        self.0.get(&(car.id, car.model)).map_or(0.0, Pool::reach_m)
     }
 }
 
@@ -178,8 +178,10 @@ pub(super) fn spread(
         else {
             continue;
         };
+        // Ripples do not outlast the model that they were tuned for.
+        let key = (car.id, car.model);
         let mut pool = before
-            .remove(&car.id)
+            .remove(&key)
             .unwrap_or_else(|| Pool::new(shown.look.ripple, view.bounds));
         pool.expire(now_s);
         if shown.switches.impact_feedback {
@@ -191,7 +193,7 @@ pub(super) fn spread(
         }
         if !pool.live.is_empty() {
             conditions.of(Mover::Car(car.id)).ripples = pool.texels(now_s);
-            ripples.0.insert(car.id, pool);
+            ripples.0.insert(key, pool);
         }
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn draw_cars(
             list: &mut list,
             mover,
             model,
-            reach_m: setting.reach_m(mover, view) + ripples.reach_m(car.id),
+            reach_m: setting.reach_m(mover, view) + ripples.reach_m(car),
         };
         let posing = Posing {
             feed: &setting.feed,

@@ -7,7 +7,7 @@ use crumple_sim::view::ModelView;
 use super::fittings;
 
 /// From the foot of the windscreen to the bonnet camera.
-const OVER_BONNET_M: Vec3 = vec3(0.0, 0.27, -0.12);
+const OVER_BONNET_M: Vec3 = vec3(0.0, 0.33, -0.06);
 
 /// Points of the undamaged body.
 #[derive(Clone, Copy, Debug)]

@@ -23,6 +23,7 @@ type Job = Box<dyn FnOnce(&mut Bench) + Send>;
 pub(crate) struct Bench {
     studio: Studio,
     tick: u32,
+    camera: Transform,
 }
 
 /// Runs a test on the renderer's thread. Starting a renderer costs far more than any test.
@@ -33,6 +34,7 @@ pub(crate) fn on_bench(test: impl FnOnce(&mut Bench) + Send + 'static) {
             let mut bench = Bench {
                 studio: Studio::new(SIZE),
                 tick: 0,
+                camera: default(),
             };
             // Clouds and water would move from picture to picture.
             bench
@@ -88,7 +90,24 @@ impl Bench {
 
     pub(crate) fn look_from(&mut self, eye: Vec3) {
         let target = Vec3::Y * EYE.y;
+        self.camera = Transform::from_translation(eye).looking_at(target, Vec3::Y);
         self.studio.set(Viewpoint::Fixed { eye, target });
+    }
+
+    /// Where a box of the world is in the picture.
+    pub(crate) fn outline(&self, min: Vec3, max: Vec3) -> Rect {
+        let corner = |index: u8| {
+            let point = Vec3::select(
+                BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0),
+                max,
+                min,
+            );
+            let seen = self.camera.to_isometry().inverse() * point;
+            seen.xy() * EYE.x / seen.z + Vec2::Y * EYE.y
+        };
+        (0..8)
+            .map(corner)
+            .fold(Rect::EMPTY, |rect, at| rect.union_point(at))
     }
 
     pub(crate) fn set_quality(&mut self, quality: Quality) {
@@ -149,6 +168,16 @@ impl Changes {
             .iter()
             .filter(|at| z.contains(&at.x) && y.contains(&at.y))
             .count()
+    }
+
+    pub(crate) fn count_outside(&self, rects: &[Rect]) -> usize {
+        let is_outside = |at: &&Vec2| !rects.iter().any(|rect| rect.contains(**at));
+        self.0.iter().filter(is_outside).count()
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_none(&self) {
+        self.assert_only_in(0, 0.0..0.0, 0.0..0.0);
     }
 
     /// At least so many pixels have changed in a box, and none outside it.

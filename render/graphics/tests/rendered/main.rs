@@ -6,12 +6,12 @@ mod bench;
 #[path = "../../examples/pictures/studio.rs"]
 mod studio;
 
-use bevy::math::vec3;
+use bevy::math::{Vec3, vec3};
 use crumple_graphics::Quality;
-use crumple_sim::view::{Event, EventKind, Frame, LatticeView, Obstacle};
+use crumple_sim::view::{Event, EventKind, Frame, LatticeView, NodeView, Obstacle};
 use crumple_sim::{CarId, PanePhase};
 
-use bench::{Bench, EYE, Picture, on_bench, play};
+use bench::{Bench, Changes, EYE, Picture, on_bench, play};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -41,13 +41,40 @@ fn with_wrecks(frame: &Frame, count: u8) -> Frame {
     frame
 }
 
+/// Draws a parked car with and without a lattice. No pixel may change but over a cell next to a node that is
+/// marked, or next to those, as normals and folds are smoothed over them.
+fn changes_by_lattice(bench: &mut Bench, lattice: &LatticeView, eye: Vec3) -> Changes {
+    let (model, new) = (&play(PARKED).0.models[0], bench.set(PARKED));
+    let (min, max) = (Vec3::from(model.bounds.min), Vec3::from(model.bounds.max));
+    let cell = (max - min) / (Vec3::from(model.resolution.map(f32::from)) - 1.0);
+    bench.look_from(eye);
+    let marked = nodes(lattice).filter(|(_, node)| *node != NodeView::default());
+    let outlines = marked.map(|(at, node)| {
+        let rest = min + Vec3::from(at.map(f32::from)) * cell;
+        let moved = rest + Vec3::from(node.offset_m);
+        bench.outline(rest.min(moved) - 1.5 * cell, rest.max(moved) + 1.5 * cell)
+    });
+    let outlines: Vec<_> = outlines.collect();
+    let changes = bench
+        .take(&new)
+        .changes_from(&bench.take(&with_lattice(&new, lattice)));
+    assert_eq!(changes.count_outside(&outlines), 0);
+    changes
+}
+
+fn nodes(lattice: &LatticeView) -> impl Iterator<Item = ([u8; 3], NodeView)> {
+    (0..lattice.chunk_count()).flat_map(|chunk| lattice.chunk_nodes(chunk))
+}
+
 #[test]
-fn a_dent_changes_the_nose_and_nothing_else() {
+fn a_dent_changes_the_pixels_over_its_nodes_and_no_others() {
     on_bench(|bench| {
-        let new = bench.set(PARKED);
-        let dented = with_lattice(&new, &lattice_after(FRONTAL_CRASH));
-        let changes = bench.take(&new).changes_from(&bench.take(&dented));
-        changes.assert_only_in(500, -2.6..-0.5, -0.1..1.3);
+        let changes = changes_by_lattice(bench, &lattice_after(FRONTAL_CRASH), EYE);
+        let [nose, tail] = [-2.6..-1.5, 1.0..3.2].map(|z| changes.count_in(z, -1.0..3.0));
+        assert!(
+            nose > 500 && tail == 0,
+            "{nose} on the nose, {tail} on the tail"
+        );
     });
 }
 
@@ -69,19 +96,17 @@ fn a_dents_shadow_follows_it() {
 }
 
 #[test]
-fn wear_changes_the_roof_that_was_scraped_and_nothing_else() {
+fn wear_changes_the_pixels_over_its_nodes_and_no_others() {
     on_bench(|bench| {
         let scraped = lattice_after("ticks = 200; [[car]]; roll = 180; speed_kmh = 50");
-        let nodes = || (0..scraped.chunk_count()).flat_map(|chunk| scraped.chunk_nodes(chunk));
         assert!(
-            nodes().all(|(_, node)| node.offset_m == [0.0; 3]),
+            nodes(&scraped).all(|(_, node)| node.offset_m == [0.0; 3]),
             "it must not be dented too"
         );
-        let new = bench.set(PARKED);
-        let changes = bench
-            .take(&new)
-            .changes_from(&bench.take(&with_lattice(&new, &scraped)));
-        changes.assert_only_in(100, -1.2..1.9, 1.0..1.55);
+        let from_above = changes_by_lattice(bench, &scraped, vec3(-10.0, 10.5, 0.0));
+        assert!(from_above.count() > 200, "{}", from_above.count());
+        let from_the_side = changes_by_lattice(bench, &scraped, EYE);
+        assert_eq!(from_the_side.count_in(-3.2..3.2, -1.0..0.6), 0);
     });
 }
 
@@ -112,6 +137,8 @@ fn each_kind_of_dirt_changes_body_and_wheels_in_its_own_way_until_a_wash() {
             rolling.cars[0].velocity_mps = [0.0, 0.0, -10.0];
             let clean = bench.take(&parked);
             bench.pass(60, &rolling, &[]);
+            // Whatever the wheels threw up has time to settle.
+            (0..4).for_each(|_| bench.pass(100, &parked, &[]));
             let dirty = bench.take(&parked);
             let changes = dirty.changes_from(&clean);
             changes.assert_only_in(1000, -2.6..2.6, -0.1..1.55);
@@ -132,11 +159,7 @@ fn each_kind_of_dirt_changes_body_and_wheels_in_its_own_way_until_a_wash() {
             pictures.push(dirty);
 
             parked.cars[0].wash_count += 1;
-            assert_eq!(
-                bench.take(&parked).changes_from(&clean).count(),
-                0,
-                "{kind}"
-            );
+            bench.take(&parked).changes_from(&clean).assert_none();
         }
     });
 }
@@ -149,11 +172,11 @@ fn an_undamaged_car_draws_the_same_whatever_the_atlas_holds() {
         assert_eq!(bench.atlas().slots_in_use(), 0);
         let among_wrecks = bench.take(&with_wrecks(&new, 128));
         assert_eq!(bench.atlas().slots_in_use(), 128);
-        assert_eq!(among_wrecks.changes_from(&alone).count(), 0);
+        among_wrecks.changes_from(&alone).assert_none();
 
         bench.pass(0, &with_lattice(&new, &lattice_after(FRONTAL_CRASH)), &[]);
         let repaired = bench.take(&new);
-        assert_eq!(repaired.changes_from(&alone).count(), 0);
+        repaired.changes_from(&alone).assert_none();
     });
 }
 
@@ -163,20 +186,14 @@ fn past_128_damaged_bodies_the_furthest_draws_undamaged_until_a_slot_frees() {
         let new = bench.set(PARKED);
         let dented = with_lattice(&new, &lattice_after(FRONTAL_CRASH));
         let (as_new, as_dented) = (bench.take(&new), bench.take(&dented));
-        assert_eq!(
-            bench
-                .take(&with_wrecks(&dented, 128))
-                .changes_from(&as_new)
-                .count(),
-            0
-        );
-        assert_eq!(
-            bench
-                .take(&with_wrecks(&dented, 127))
-                .changes_from(&as_dented)
-                .count(),
-            0
-        );
+        bench
+            .take(&with_wrecks(&dented, 128))
+            .changes_from(&as_new)
+            .assert_none();
+        bench
+            .take(&with_wrecks(&dented, 127))
+            .changes_from(&as_dented)
+            .assert_none();
     });
 }
 
@@ -249,7 +266,7 @@ fn a_ripple_spreads_from_its_hit_to_its_radius_and_then_is_gone() {
         early.assert_only_in(500, -0.3..2.7, -0.1..1.6);
         late.assert_only_in(500, -1.5..2.7, -0.1..1.6);
         assert!(late.count_in(-1.5..-0.3, -0.1..1.6) > 100);
-        assert_eq!(over.count(), 0);
+        over.assert_none();
     });
 }
 

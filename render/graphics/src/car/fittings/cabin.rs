@@ -1,4 +1,4 @@
-//! What is in a cabin.
+//! What is in a cabin, or in reach of it.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -172,9 +172,31 @@ pub(super) fn dashboard(kit: &mut Kit, trim: Coat) {
     );
 }
 
+pub(super) fn wing_mirror(kit: &mut Kit, shell: Coat) {
+    let is_left = kit.place.translation.x < 0.0;
+    let side = |point| if is_left { mirrored(point) } else { point };
+    let mut block = |from, to, round_m, coat| {
+        kit.block(
+            side(from).min(side(to)),
+            side(from).max(side(to)),
+            round_m,
+            coat,
+        )
+    };
+    block(vec3(0.1, 0.0, 0.0), vec3(1.0, 1.0, 0.94), 0.03, shell);
+    block(
+        vec3(0.2, 0.16, 0.6),
+        vec3(0.9, 0.84, 1.0),
+        0.008,
+        Pattern::Chrome.coat([150, 170, 190]),
+    );
+    let stalk = [vec3(0.3, 0.3, 0.45), vec3(-0.3, 0.0, 0.3)];
+    kit.tube(&stalk.map(side), 0.018, coat(Finish::Plastic, None));
+}
+
 /// It is full width up to the waist, and narrower and shorter at the roof.
 pub(super) fn cage(kit: &mut Kit, tubing: Coat) {
-    const RADIUS_M: f32 = 0.021;
+    const RADIUS_M: f32 = 0.018;
     let front = [
         vec3(0.0, 0.0, 0.0),
         vec3(0.0, 0.58, 0.03),

@@ -52,6 +52,7 @@ pub(super) fn add(
         Shape::SteeringWheel => cabin::steering_wheel(&mut kit, main),
         Shape::Driver => cabin::driver(&mut kit, main),
         Shape::Dashboard => cabin::dashboard(&mut kit, main),
+        Shape::WingMirror => cabin::wing_mirror(&mut kit, main),
         Shape::Cage => cabin::cage(&mut kit, main),
         Shape::Engine => machinery::engine(&mut kit, main),
         Shape::Underbody => machinery::underbody(&mut kit, main),

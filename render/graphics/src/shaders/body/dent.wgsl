@@ -13,7 +13,8 @@ const ATLAS_STEPS = 10000.0;
 // From one fold to the next, along the undamaged panel.
 const FOLD_PITCH_M = 0.36;
 const FOLD_HEIGHT_M = 0.085;
-const FACET_HEIGHT_M = 0.055;
+const FACET_HEIGHT_M = 0.06;
+const CRINKLE_HEIGHT_M = 0.014;
 
 // The layout is that of `atlas/upload.rs`.
 fn node(slot: i32, at: vec3<i32>) -> vec4<f32> {
@@ -52,10 +53,18 @@ fn field(slot: i32, point: vec3<f32>) -> Field {
 
 // How far folds raise a point of a panel: ridges across each way that it is squeezed, and facets all over.
 // The lattice is too coarse for them, and they are what makes a shortened panel look like sheet metal.
-fn fold_height(rest: vec3<f32>, strain: vec4<f32>) -> f32 {
+// After the height comes how near the point is to a ridge's crest, from 0 to 1.
+fn folds(rest: vec3<f32>, strain: vec4<f32>) -> vec2<f32> {
     let wander = facets(rest * 1.9 + 7.0);
-    let ridges = 2.0 * abs(fract(rest / FOLD_PITCH_M + 0.6 * wander) - 0.5) - 0.35;
-    return FOLD_HEIGHT_M * dot(ridges, strain.xyz) + FACET_HEIGHT_M * strain.w * facets(rest * 3.7);
+    let ridges = 2.0 * abs(fract(rest / FOLD_PITCH_M + 0.6 * wander) - 0.5);
+    let crests = smoothstep(vec3(0.72), vec3(1.0), ridges) * min(2.2 * strain.xyz, vec3(1.0));
+    let height = FOLD_HEIGHT_M * dot(ridges - 0.35, strain.xyz) + FACET_HEIGHT_M * strain.w * facets(rest * 3.3);
+    return vec2(height, max(crests.x, max(crests.y, crests.z)));
+}
+
+// Finer than any mesh, so it only turns the light.
+fn crinkle_height(rest: vec3<f32>, battered: f32) -> f32 {
+    return CRINKLE_HEIGHT_M * battered * battered * facets(rest * 7.5 + 3.0);
 }
 
 fn dented(vertex: Vertex, slot: i32) -> Moved {
@@ -73,8 +82,8 @@ fn dented(vertex: Vertex, slot: i32) -> Moved {
     // A ridge's height goes with the root of the length that it takes up. Pressing a panel flat makes none.
     let squeeze = saturate(0.98 - vec3(length(x), length(y), length(z))) * (1.0 - vertex.swell * vertex.swell);
     let distortion = length(vec3(length(lattice.slope[0]), length(lattice.slope[1]), length(lattice.slope[2])));
-    let strain = vec4(min(1.5 * squeeze / sqrt(squeeze + 0.04), vec3(1.0)), smoothstep(0.02, 0.3, distortion));
-    let folded = vertex.swell * fold_height(vertex.position, strain);
+    let strain = vec4(min(1.5 * squeeze / sqrt(squeeze + 0.04), vec3(1.0)), smoothstep(0.015, 0.24, distortion));
+    let folded = vertex.swell * folds(vertex.position, strain).x;
     return Moved(vertex.position + lattice.value.xyz + folded, normal, strain, lattice.value.w);
 }
 
@@ -82,7 +91,7 @@ fn dented(vertex: Vertex, slot: i32) -> Moved {
 fn battered(vertex: Vertex, seed: u32) -> Moved {
     let crushed = smoothstep(-0.1, 0.45, facets(vertex.position * 0.9 + f32(seed)));
     let strain = vec4(0.4, 0.0, 0.4, 1.0) * crushed;
-    return Moved(vertex.position + vertex.swell * fold_height(vertex.position, strain), vertex.normal, strain, 0.2 * crushed);
+    return Moved(vertex.position + vertex.swell * folds(vertex.position, strain).x, vertex.normal, strain, 0.2 * crushed);
 }
 
 fn moved(vertex: Vertex, tag: u32, condition: Condition) -> Moved {

@@ -10,7 +10,7 @@
 // How much of what the wheels throw lands on a point, from 0 to about 1.
 fn exposure(spot: Spot) -> f32 {
 #ifdef WHEEL
-    return select(0.55, mix(0.55, 1.0, spot.chart.z), spot.pattern == TYRE);
+    return select(0.45, mix(0.45, 1.0, spot.chart.z), spot.pattern == TYRE);
 #else
     let low = saturate(1.12 - spot.rest.y / model.dirt_height_m);
     // A fan rises behind each wheel.
@@ -22,40 +22,58 @@ fn exposure(spot: Spot) -> f32 {
 #endif
 }
 
-// How much of a point is under something that sticks: a crust with a ragged edge, and splashes beyond it.
-fn caked(amount: f32, exposed: f32, ragged: f32, specks: f32, softness: f32) -> f32 {
-    let depth = sqrt(amount) * (exposed + 0.2) - 0.62;
-    return inside(-(depth + 0.16 * ragged + 0.42 * max(specks - 0.1, 0.0) * min(4.0 * amount, 1.0)), softness) * min(20.0 * amount, 1.0);
+// How much of each kind covers a point, and how far that raises it.
+struct Soil {
+    dust: f32,
+    mud: f32,
+    snow: f32,
+    wet: f32,
+    // From -1 to 1: where it is paler.
+    mottle: f32,
+    height_m: f32,
 }
 
-fn soiled(clean: Surface, spot: Spot) -> Surface {
-    if spot.sheltered || all(spot.dirt == vec4(0.0)) {
-        return clean;
+// How deep something that sticks lies: a crust with a ragged edge and holes, and splashes beyond it.
+fn caked(amount: f32, exposed: f32, ragged: f32, specks: f32) -> f32 {
+    let reach = sqrt(amount) * (exposed + 0.25);
+    return 0.72 * reach - 0.56 + (0.22 * ragged + 0.5 * specks * abs(specks) + 0.16 * specks) * min(2.2 * reach, 1.0);
+}
+
+fn soil_on(spot: Spot) -> Soil {
+    if spot.sheltered || !spot.outside || all(spot.dirt == vec4(0.0)) {
+        return Soil();
     }
     let exposed = exposure(spot);
     // Splashes lie along the way that they flew: back, and a little up.
-    let flown = vec3(spot.rest.x, spot.rest.y - 0.25 * spot.rest.z, 0.5 * spot.rest.z) / model.splash_m;
+    let flown = vec3(spot.rest.x, spot.rest.y - 0.2 * spot.rest.z, 0.55 * spot.rest.z) / model.splash_m;
     let ragged = facets(0.3 * flown);
-    let specks = facets(1.3 * flown + 11.0);
+    let specks = facets(1.25 * flown + 11.0);
     let softness = 0.02 + 0.5 * spot.pixel_m / model.splash_m;
 
-    let dust = spot.dirt.x * saturate(0.1 + 0.72 * exposed * (1.0 + 0.3 * ragged + 0.1 * specks));
-    let mud = caked(spot.dirt.y, exposed, ragged, specks, softness);
-    let snow = caked(spot.dirt.z, exposed + 0.25 * saturate(spot.rest_normal.y), -ragged, -specks, softness + 0.08);
+    let dust = spot.dirt.x * saturate(0.06 + 0.68 * exposed * (1.0 + 0.45 * ragged + 0.12 * specks));
+    let mud = caked(spot.dirt.y, exposed, ragged, specks);
+    let snow = caked(spot.dirt.z, exposed + 0.3 * saturate(spot.rest_normal.y), -1.4 * ragged, -0.6 * specks);
     var wet = 0.0;
+    var beads = 0.0;
     if spot.dirt.w > 0.0 {
-        let runs = facets(spot.rest * vec3(1.6, 0.16, 1.6) / model.splash_m);
-        wet = spot.dirt.w * mix(0.35, 1.0, inside(0.5 - spot.dirt.w * (exposed + 0.3) - 0.35 * runs, softness + 0.05));
+        let runs = facets(spot.rest * vec3(1.8, 0.2, 1.8) / model.splash_m);
+        wet = spot.dirt.w * mix(0.45, 1.0, inside(0.62 - spot.dirt.w * (0.6 * exposed + 0.4) - 0.5 * runs, softness + 0.05));
+        beads = spot.dirt.w * saturate(facets(spot.rest * 2.6 / model.splash_m) - 0.3);
     }
+    // Lumps finer than a pixel would only sparkle.
+    let relief = saturate(1.3 - 5.0 * spot.pixel_m / model.splash_m);
+    let height_m = relief * model.splash_m * (0.2 * sqrt(max(max(mud, snow), 0.0) + 0.01) - 0.02 + 0.09 * beads);
+    return Soil(dust, saturate(mud / softness + 0.5) * f32(spot.dirt.y > 0.0), saturate(snow / softness + 0.5) * f32(spot.dirt.z > 0.0), wet, 0.6 * ragged - 0.4 * specks, height_m);
+}
 
+fn soiled(clean: Surface, soil: Soil) -> Surface {
     var surface = clean;
-    // Mud dries paler where it is thin.
-    let mud_colour = mix(model.mud, model.dust, 0.16 * (1.0 - spot.dirt.w) * saturate(0.5 - ragged)) * (1.0 + 0.22 * specks);
-    surface.colour = mix(mix(surface.colour, model.dust, dust), mud_colour, mud) * (1.0 - 0.42 * wet);
-    surface.colour = mix(surface.colour, model.snow * (0.93 + 0.07 * specks), snow);
-    let covered = max(min(1.5 * dust, 1.0), max(mud, snow));
-    surface.gloss = mix(surface.gloss * (1.0 - 0.9 * covered), 1.0, wet * (1.0 - snow));
-    surface.metal = max(surface.metal * (1.0 - covered), 0.12 * wet);
-    surface.glow *= 1.0 - 0.75 * max(mud, snow);
+    let mud = mix(model.mud, model.dust, 0.2 * saturate(0.3 + soil.mottle) * (1.0 - 0.6 * soil.wet));
+    surface.colour = mix(mix(surface.colour, model.dust, soil.dust), mud, soil.mud) * (1.0 - 0.38 * soil.wet);
+    surface.colour = mix(surface.colour, model.snow * (0.92 + 0.08 * soil.mottle), soil.snow);
+    let covered = max(min(1.5 * soil.dust, 1.0), max(soil.mud, soil.snow));
+    surface.gloss = mix(surface.gloss * (1.0 - 0.9 * covered), 1.0 - 0.35 * soil.mud, soil.wet * (1.0 - soil.snow));
+    surface.metal = max(surface.metal * (1.0 - covered), 0.12 * soil.wet);
+    surface.glow *= 1.0 - 0.6 * max(soil.mud, soil.snow);
     return surface;
 }

@@ -4,7 +4,8 @@
     view_transformations::position_world_to_clip,
 }
 #import crumple::{
-    dent::{fold_height, moved},
+    dent::{crinkle_height, folds, moved},
+    dirt::soil_on,
     finish::finished,
     glass::glazed,
     light::{bumped, shade, sunlit, through_haze},
@@ -50,22 +51,23 @@ fn fragment(in: Fragment, @builtin(front_facing) outside: bool) -> @location(0) 
     let pixel_m = max(0.7 * length(fwidth(in.rest.xyz)), 1e-5);
     let pattern = u32(in.coat.w) % SHELTERED;
 #ifdef WHEEL
-    let height = tread_height(pattern, in.chart, per_pixel);
+    let relief = vec2(tread_height(pattern, in.chart, per_pixel), 0.0);
 #else
     // Folds are worked out again for each pixel, so their creases are sharper than the mesh.
-    var height = 0.0;
+    var relief = vec2(0.0);
     if in.strain.w > 0.0 {
-        height = fold_height(in.rest.xyz, in.strain);
+        relief = folds(in.rest.xyz, in.strain) + vec2(crinkle_height(in.rest.xyz, in.strain.w), 0.0);
     }
 #endif
     let spot = Spot(
         pattern, u32(in.coat.w) >= SHELTERED, outside, in.coat.rgb, in.rest.xyz, in.rest_normal, pixel_m, in.chart, per_pixel,
-        in.rest.w, in.strain.w, height, in.dirt, in.needles, in.tag,
+        in.rest.w, in.strain.w, relief.x, relief.y, in.dirt, in.needles, in.tag,
     );
 #ifdef GLASS
     return glazed(spot, in.position, facing, sun);
 #else
-    let normal = bumped(facing, in.position, select(-height, height, outside));
-    return vec4(through_haze(shade(finished(spot, normal), in.position, sun), in.position), 1.0);
+    let soil = soil_on(spot);
+    let normal = bumped(facing, in.position, select(-relief.x, relief.x + soil.height_m, outside));
+    return vec4(through_haze(shade(finished(spot, soil, normal), in.position, sun), in.position), 1.0);
 #endif
 }

@@ -2,7 +2,7 @@
 #define_import_path crumple::finish
 
 #import crumple::{
-    dirt::soiled,
+    dirt::{Soil, soiled},
     light::{Surface, inside, matt, stripes},
     livery::{design_ink, number_ink},
     model::{
@@ -70,7 +70,11 @@ fn new_surface(spot: Spot, normal: vec3<f32>) -> Surface {
         case ENAMEL: {}
         case NUMBER: { colour = mix(colour, INK, number_ink(seat + 1u, spot.chart.xy, per_pixel)); }
         case FABRIC: { return matt(colour * (0.86 + 0.14 * stripes(spot.rest.x * 11.0, 11.0 * spot.pixel_m)), normal); }
-        case CHROME: { return Surface(colour, normal, 0.9, 0.75, 1.0, vec3(0.0)); }
+        case CHROME: {
+            // A flat strip would mirror one colour. This one is lit as if it were round.
+            let domed = normalize(normal + vec3(0.0, 0.7 * clamp(spot.chart.y, -1.0, 1.0) + 0.1, 0.0));
+            return Surface(colour, domed, 0.9, 0.85, 1.0, vec3(0.0));
+        }
         case STEEL: { return Surface(colour, normal, 0.5, 0.4, 1.0, vec3(0.0)); }
         case GRILLE: {
             let slat = stripes(spot.rest.y * 24.0, 24.0 * spot.pixel_m);
@@ -92,18 +96,20 @@ fn lining(spot: Spot, normal: vec3<f32>) -> Surface {
     return matt(select(vec3(0.04), vec3(0.07) + 0.2 * paint, spot.pattern <= NUMBER), normal);
 }
 
-fn finished(spot: Spot, normal: vec3<f32>) -> Surface {
+fn finished(spot: Spot, soil: Soil, normal: vec3<f32>) -> Surface {
     if !spot.outside {
         return lining(spot, normal);
     }
-    var surface = soiled(new_surface(spot, normal), spot);
+    var surface = soiled(new_surface(spot, normal), soil);
 #ifdef BODY
     // The ground hides the sky from the sills, and a fold's valley lies in its own shade.
-    let valley = 1.0 - 0.6 * smoothstep(0.0, 0.035, -spot.height);
+    let valley = 1.0 - 0.4 * smoothstep(0.005, 0.04, -spot.height);
     let soot = f32((spot.tag >> 20u) & 15u) / 15.0;
-    var grime = 0.2 * spot.battered;
+    var grime = 0.1 * spot.battered;
     if soot > 0.0 {
-        grime += 0.6 * soot * smoothstep(-0.5, 0.5, facets(spot.rest * 1.6) + 0.3 * facets(spot.rest * 6.0));
+        // It streams back from the nose.
+        let streaks = facets(spot.rest * vec3(3.0, 3.0, 0.8)) + 0.3 * facets(spot.rest * 6.0);
+        grime += 0.65 * soot * smoothstep(-0.3, 0.5, streaks + 0.7 * spot.rest.z / min(model.lattice_origin.z, -0.5));
     }
     surface.openness = mix(0.6, 1.0, smoothstep(0.0, 0.55, spot.rest.y - model.lattice_origin.y)) * valley;
     surface.colour *= valley * (1.0 - grime);

@@ -86,8 +86,8 @@ fn glazed(spot: Spot, position: vec3<f32>, normal: vec3<f32>, sun: f32) -> vec4<
     let lit_side = select(-normal, normal, spot.outside);
     var light = shade(Surface(marks.rgb, lit_side, 0.0, 0.0, 1.0, vec3(0.0)), position, select(0.6, sun, spot.outside));
     if spot.outside {
-        light += shade(Surface(vec3(0.05, 0.085, 0.11), normal, 1.0, 1.0, 1.0, vec3(0.0)), position, sun) * (1.0 - marks.a)
-            + shade(Surface(vec3(0.0), normal, 1.0, 0.0, 1.0, vec3(0.0)), position, sun) * (1.0 - marks.a);
+        light += shade(Surface(vec3(0.025, 0.045, 0.06), normal, 1.0, 1.0, 1.0, vec3(0.0)), position, sun) * (1.0 - marks.a)
+            + shade(Surface(vec3(0.0), normal, 0.95, 0.0, 1.0, vec3(0.0)), position, 0.3 * sun) * (1.0 - marks.a);
     }
-    return vec4(through_haze(light, position), mix(select(0.08, 0.55, spot.outside), 1.0, marks.a)) * present;
+    return vec4(through_haze(light, position), mix(select(0.08, 0.6, spot.outside), 1.0, marks.a)) * present;
 }

@@ -85,6 +85,8 @@ struct Spot {
     battered: f32,
     // How far a fold or the tread raises it.
     height: f32,
+    // How near it is to the crest of a fold, from 0 to 1.
+    crest: f32,
     // Dust, mud, snow and wet.
     dirt: vec4<f32>,
     needles: vec2<f32>,

@@ -7,11 +7,11 @@
     noise::{facets, scatter},
 }
 
-const PRIMER = vec3(0.115, 0.11, 0.11);
+const PRIMER = vec3(0.1, 0.095, 0.095);
 const BARE_METAL = vec3(0.6, 0.62, 0.65);
 // How deep harm must go to reach each.
 const PRIMER_DEPTH = 0.42;
-const METAL_DEPTH = 0.56;
+const METAL_DEPTH = 0.53;
 const SCRATCH_PITCH_M = 0.035;
 const SCRATCH_WIDTH_M = 0.004;
 
@@ -39,18 +39,18 @@ fn scratches(grain: vec2<f32>, harm: f32, pixel_m: f32) -> f32 {
 // Scraping takes paint off in streaks, and the crests of folds shed it in chips.
 fn painted(colour: vec3<f32>, spot: Spot, normal: vec3<f32>) -> Surface {
     var surface = Surface(colour, normal, 1.0 - 0.25 * spot.battered, 0.0, 1.0, vec3(0.0));
-    let harm = spot.wear + 0.12 * spot.battered + 7.0 * max(spot.height - 0.012, 0.0);
+    let harm = spot.wear + 0.13 * spot.battered + 0.46 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
     if harm > 0.01 {
         let grain = grain_of(spot);
         let streaks = facets(vec3(grain * vec2(1.7, 17.0), 0.0));
         let chips = facets(spot.rest * 7.0);
-        let depth = harm + min(4.0 * harm, 1.0) * (0.3 * streaks + 0.18 * chips);
+        let depth = harm + min(4.0 * harm, 1.0) * ((0.12 + 0.5 * min(spot.wear, 0.5)) * streaks + 0.22 * chips);
         let edge = 0.01 + 3.0 * spot.pixel_m;
         let primer = inside(PRIMER_DEPTH - depth, edge);
         let metal = max(inside(METAL_DEPTH - depth, edge), 0.85 * scratches(grain, harm, spot.pixel_m));
         surface.colour = mix(mix(colour, PRIMER, primer), BARE_METAL * (1.0 + 0.25 * streaks), metal);
         surface.gloss = mix(mix(surface.gloss, 0.25, primer), 0.6, metal);
-        surface.metal = 0.5 * metal;
+        surface.metal = 0.35 * metal;
     }
     return surface;
 }
