@@ -87,7 +87,6 @@ impl Space {
     }
 
     /// How far a ball can go along a direction, up to `limit_m`. One that starts too close may still move away.
-    #[cfg_attr(not(test), allow(dead_code, reason = "for the camera"))]
     pub(crate) fn free_run(&self, from: Vec3, direction: Vec3, limit_m: f32, radius_m: f32) -> f32 {
         let (start, way) = (Pose::from_translation(vector(from)), vector(direction));
         let (ball, fixed) = (Ball::new(radius_m), QueryFilter::only_fixed());

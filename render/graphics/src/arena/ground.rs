@@ -1,4 +1,4 @@
-//! How far a point is from the arena's ground and solids: all that the camera and the tyres need to know.
+//! How far a point is from the arena's ground and solids: all that the tyres need to know.
 
 use bevy::prelude::*;
 use crumple_sim::view::{ArenaView, SolidView, TerrainView};
@@ -7,8 +7,6 @@ use crate::motion::transform;
 
 /// The size that an endless plane is taken to have, for looking at it.
 const PLANE_REACH_M: f32 = 50.0;
-/// The shortest step along a ray. It is less than any clearance asked for, so no wall is stepped over.
-const MIN_STEP_M: f32 = 0.05;
 
 #[derive(Resource)]
 pub(crate) struct Ground {
@@ -93,23 +91,6 @@ impl Nearby<'_> {
             .iter()
             .map(|solid| distance(solid, point))
             .fold(above_m, f32::min)
-    }
-
-    /// How far a ball can go along a direction, up to `limit_m`. One that starts too close may still move away.
-    pub(crate) fn free_run(&self, from: Vec3, direction: Vec3, limit_m: f32, radius_m: f32) -> f32 {
-        let mut room_m = self.clearance(from);
-        let needed_m = radius_m.min(room_m);
-        let mut run_m = 0.0;
-        while run_m < limit_m {
-            // Half the room, because a slope is nearer than the ground straight below.
-            let next_m = (run_m + ((room_m - needed_m) / 2.0).max(MIN_STEP_M)).min(limit_m);
-            room_m = self.clearance(from + direction * next_m);
-            if room_m < needed_m {
-                break;
-            }
-            run_m = next_m;
-        }
-        run_m
     }
 }
 

@@ -18,6 +18,7 @@ use crumple_sim::CarId;
 
 use crate::arena::Ground;
 use crate::car::Models;
+use crate::space::Space;
 use crate::{Feed, ShownCars, Step};
 use obstacles::Obstacles;
 use rig::{Rig, Subject};
@@ -149,7 +150,7 @@ fn spawn_camera(mut commands: Commands) {
 fn place_camera(
     (time, viewpoint, input, lens): (Res<Time>, Res<Viewpoint>, Res<FlyInput>, Res<Lens>),
     (feed, shown, models): (Res<Feed>, Res<ShownCars>, Res<Models>),
-    ground: Res<Ground>,
+    (ground, space): (Res<Ground>, Res<Space>),
     camera: Single<(&mut Transform, &mut Projection), With<MainCamera>>,
     (mut eye, mut aboard): (ResMut<Eye>, ResMut<Aboard>),
     (mut rig, mut shake): (Local<Rig>, Local<Shake>),
@@ -159,12 +160,13 @@ fn place_camera(
     let subject = viewpoint.watched().and_then(|id| {
         let (stage, frame) = (feed.stage()?, feed.frame()?);
         let eyes = models.eyes(frame.car(id)?.model)?;
-        Some((Subject::new(stage, frame, id, shown.get(id)?, eyes)?, frame))
+        let subject = Subject::new(stage, frame, id, shown.get(id)?, eyes)?;
+        let obstacles = Obstacles::new(&space, stage, frame, subject.car, |car| shown.get(car));
+        Some((subject, obstacles))
     });
     *aboard = default();
     let fov_deg;
-    if let Some((subject, frame)) = subject {
-        let obstacles = Obstacles::new(&ground, frame, subject.car, |car| shown.get(car));
+    if let Some((subject, obstacles)) = subject {
         let shot = rig.follow(*viewpoint, &subject, &obstacles, &input, elapsed_s);
         shake.feel(feed.events(), subject.car, elapsed_s);
         *place = shot.place * Transform::from_rotation(shake.turn(lens.shake));

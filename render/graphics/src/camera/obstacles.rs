@@ -2,11 +2,11 @@
 
 use bevy::math::bounding::{Aabb3d, BoundingVolume, RayCast3d};
 use bevy::prelude::*;
-use crumple_sim::CarId;
-use crumple_sim::view::{CarView, Frame};
+use crumple_sim::view::{CarView, Frame, Stage};
+use crumple_sim::{CarId, PropId, PropPhase};
 
-use crate::arena::Ground;
 use crate::motion::transform;
+use crate::space::Space;
 
 /// Bodies further than this from the watched car are beyond any boom.
 const RANGE_M: f32 = 25.0;
@@ -14,7 +14,7 @@ const RANGE_M: f32 = 25.0;
 const LEAST_LOOSE_M: f32 = 0.5;
 
 pub(super) struct Obstacles<'a> {
-    ground: &'a Ground,
+    space: &'a Space,
     bodies: Vec<Body>,
 }
 
@@ -42,7 +42,8 @@ impl Body {
 
 impl<'a> Obstacles<'a> {
     pub(super) fn new(
-        ground: &'a Ground,
+        space: &'a Space,
+        stage: &Stage,
         frame: &Frame,
         watched: &CarView,
         place_of: impl Fn(CarId) -> Option<Transform>,
@@ -65,17 +66,30 @@ impl<'a> Obstacles<'a> {
                 }));
             }
         }
-        for loose in &frame.loose {
-            let size = Vec3::from(loose.size).abs();
-            if is_near(loose.pose.position) && size.max_element() > LEAST_LOOSE_M {
+        // The space has only the large props that are rooted.
+        let props = (0..)
+            .map(PropId)
+            .zip(&stage.arena.props)
+            .filter_map(|(id, mount)| {
+                let pose = match frame.prop(id) {
+                    Some(prop) if prop.phase == PropPhase::Destroyed => return None,
+                    Some(prop) => prop.pose,
+                    None => mount.pose,
+                };
+                Some((pose, stage.arena.kind_of(id)?.size))
+            });
+        let loose = frame.loose.iter().map(|loose| (loose.pose, loose.size));
+        for (pose, size) in props.chain(loose) {
+            let size = Vec3::from(size).abs();
+            if is_near(pose.position) && size.max_element() > LEAST_LOOSE_M {
                 bodies.push(Body {
-                    place: transform(loose.pose).to_isometry(),
+                    place: transform(pose).to_isometry(),
                     bounds: Aabb3d::new(Vec3::ZERO, size / 2.0),
                     hides: false,
                 });
             }
         }
-        Self { ground, bodies }
+        Self { space, bodies }
     }
 
     /// How far a ball can go along a ray before it meets the arena.
@@ -86,9 +100,7 @@ impl<'a> Obstacles<'a> {
         limit_m: f32,
         radius_m: f32,
     ) -> f32 {
-        self.ground
-            .near(from, limit_m + radius_m)
-            .free_run(from, *direction, limit_m, radius_m)
+        self.space.free_run(from, *direction, limit_m, radius_m)
     }
 
     /// How far one can see along a ray before a car is in the way. A car that it starts in is seen out of.

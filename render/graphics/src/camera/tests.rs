@@ -52,12 +52,12 @@ impl Run {
     fn film(&self, (viewpoint, look_back): (Viewpoint, bool)) -> Vec<Transform> {
         let model = self.stage.model(self.ticks[0].0.cars[0].model).unwrap();
         let eyes = Eyes::new(model, &Presentation::decode(&model.look).unwrap().look);
-        let (space, mut rig) = (Ground::new(&self.stage.arena), Rig::default());
+        let (space, mut rig) = (Space::new(&self.stage.arena), Rig::default());
         let shoot = |(frame, _): &(Frame, _)| {
             let place_of = |id| frame.car(id).map(|car| transform(car.pose));
             let subject =
                 Subject::new(&self.stage, frame, CAR, place_of(CAR).unwrap(), eyes).unwrap();
-            let obstacles = Obstacles::new(&space, frame, subject.car, place_of);
+            let obstacles = Obstacles::new(&space, &self.stage, frame, subject.car, place_of);
             let input = FlyInput {
                 look_back,
                 ..default()
@@ -145,6 +145,25 @@ fn the_chase_camera_rises_to_see_over_a_bus_behind() {
         Run::new("ticks = 1; [[car]]; [[car]]; vehicle = 'bus'; at = [0, 4.5]; heading = 90")
             .chase_offsets()[0];
     assert!(offset.y > 4.0 && offset.length() > 6.0, "{offset}");
+}
+
+#[test]
+fn the_chase_camera_ducks_under_a_walkway_and_keeps_out_of_a_loose_prop() {
+    let walkway = "[[prop]]; kind = 'walkway'; at = [5, 8.5]; heading = 90";
+    let stack = "[[prop]]; kind = 'crate'; at = [5, 6.6]; size = [3, 4, 2]";
+    for props in [walkway, stack] {
+        let run = Run::new(&format!("ticks = 30; {props}; [[car]]; at = [5, 0]"));
+        let (arena, eye) = (&run.stage.arena, run.film(CHASE)[29].translation);
+        assert!(eye.distance(vec3(5.0, 1.0, 0.0)) > 3.0, "{eye}: {props}");
+        for mount in &arena.props {
+            let half = Vec3::from(arena.prop_kinds[usize::from(mount.kind)].size) / 2.0;
+            let local = transform(mount.pose).to_isometry().inverse() * eye;
+            assert!(
+                local.clamp(-half, half).distance(local) > NEAR_M,
+                "{eye}: {props}"
+            );
+        }
+    }
 }
 
 #[test]

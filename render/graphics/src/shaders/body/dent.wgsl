@@ -70,7 +70,8 @@ fn crinkle_height(rest: vec3<f32>, battered: f32) -> f32 {
 fn dented(vertex: Vertex, slot: i32) -> Moved {
     let rigid = vertex.anchor.w > 0.5;
     let lattice = field(slot, select(vertex.position, vertex.anchor.xyz, rigid));
-    if rigid {
+    let distortion = length(vec3(length(lattice.slope[0]), length(lattice.slope[1]), length(lattice.slope[2])));
+    if rigid || distortion == 0.0 {
         return Moved(vertex.position + lattice.value.xyz, vertex.normal, vec4(0.0), lattice.value.w);
     }
     let x = vec3(1.0, 0.0, 0.0) + lattice.slope[0];
@@ -81,7 +82,6 @@ fn dented(vertex: Vertex, slot: i32) -> Moved {
 
     // A ridge's height goes with the root of the length that it takes up. Pressing a panel flat makes none.
     let squeeze = saturate(0.98 - vec3(length(x), length(y), length(z))) * (1.0 - vertex.swell * vertex.swell);
-    let distortion = length(vec3(length(lattice.slope[0]), length(lattice.slope[1]), length(lattice.slope[2])));
     let strain = vec4(min(1.5 * squeeze / sqrt(squeeze + 0.04), vec3(1.0)), smoothstep(0.015, 0.24, distortion));
     let folded = vertex.swell * folds(vertex.position, strain).x;
     return Moved(vertex.position + lattice.value.xyz + folded, normal, strain, lattice.value.w);

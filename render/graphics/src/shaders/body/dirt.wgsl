@@ -10,7 +10,7 @@
 // How much of what the wheels throw lands on a point, from 0 to about 1.
 fn exposure(spot: Spot) -> f32 {
 #ifdef WHEEL
-    return select(0.45, mix(0.45, 1.0, spot.chart.z), spot.pattern == TYRE);
+    return select(0.62, mix(0.6, 0.9, spot.chart.z), spot.pattern == TYRE);
 #else
     let low = saturate(1.12 - spot.rest.y / model.dirt_height_m);
     // A fan rises behind each wheel.
@@ -52,12 +52,12 @@ fn soil_on(spot: Spot) -> Soil {
 
     let dust = spot.dirt.x * saturate(0.06 + 0.68 * exposed * (1.0 + 0.45 * ragged + 0.12 * specks));
     let mud = caked(spot.dirt.y, exposed, ragged, specks);
-    let snow = caked(spot.dirt.z, exposed + 0.3 * saturate(spot.rest_normal.y), -1.4 * ragged, -0.6 * specks);
+    let snow = caked(spot.dirt.z, 0.88 * exposed + 0.3 * saturate(spot.rest_normal.y), -ragged, -0.7 * specks);
     var wet = 0.0;
     var beads = 0.0;
     if spot.dirt.w > 0.0 {
         let runs = facets(spot.rest * vec3(1.8, 0.2, 1.8) / model.splash_m);
-        wet = spot.dirt.w * mix(0.45, 1.0, inside(0.62 - spot.dirt.w * (0.6 * exposed + 0.4) - 0.5 * runs, softness + 0.05));
+        wet = spot.dirt.w * mix(0.35, 1.0, inside(0.7 - spot.dirt.w * (0.7 * exposed + 0.35) - 0.6 * runs, softness + 0.05));
         beads = spot.dirt.w * saturate(facets(spot.rest * 2.6 / model.splash_m) - 0.3);
     }
     // Lumps finer than a pixel would only sparkle.
@@ -69,11 +69,11 @@ fn soil_on(spot: Spot) -> Soil {
 fn soiled(clean: Surface, soil: Soil) -> Surface {
     var surface = clean;
     let mud = mix(model.mud, model.dust, 0.2 * saturate(0.3 + soil.mottle) * (1.0 - 0.6 * soil.wet));
-    surface.colour = mix(mix(surface.colour, model.dust, soil.dust), mud, soil.mud) * (1.0 - 0.38 * soil.wet);
+    surface.colour = mix(mix(surface.colour, model.dust, soil.dust), mud, soil.mud) * (1.0 - 0.55 * soil.wet * (1.0 - 0.5 * soil.mud));
     surface.colour = mix(surface.colour, model.snow * (0.92 + 0.08 * soil.mottle), soil.snow);
     let covered = max(min(1.5 * soil.dust, 1.0), max(soil.mud, soil.snow));
     surface.gloss = mix(surface.gloss * (1.0 - 0.9 * covered), 1.0 - 0.35 * soil.mud, soil.wet * (1.0 - soil.snow));
-    surface.metal = max(surface.metal * (1.0 - covered), 0.12 * soil.wet);
+    surface.metal = max(surface.metal * (1.0 - covered), 0.2 * soil.wet);
     surface.glow *= 1.0 - 0.6 * max(soil.mud, soil.snow);
     return surface;
 }

@@ -57,9 +57,9 @@ fn film(spot: Spot) -> vec4<f32> {
     if amount <= 0.0 {
         return vec4(0.0);
     }
-    let edge = 1.0 - smoothstep(0.0, 0.2, spot.chart.z + 0.05 * facets(spot.rest * 6.0));
+    let edge = 1.0 - smoothstep(0.0, 0.11, spot.chart.z + 0.04 * facets(spot.rest * 6.0));
     let colour = (model.dust * spot.dirt.x + model.mud * spot.dirt.y + model.snow * spot.dirt.z) / amount;
-    return vec4(colour, min(amount, 1.0) * (0.5 * edge + select(0.03, 0.12, spot.outside)));
+    return vec4(colour, min(amount, 1.0) * (0.4 * edge + select(0.02, 0.05, spot.outside)));
 }
 
 // A pane is charted in its plane, then by distance from the frame. The result's colour is premultiplied.

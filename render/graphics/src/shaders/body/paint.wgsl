@@ -8,7 +8,7 @@
 }
 
 const PRIMER = vec3(0.1, 0.095, 0.095);
-const BARE_METAL = vec3(0.6, 0.62, 0.65);
+const BARE_METAL = vec3(0.72, 0.74, 0.77);
 // How deep harm must go to reach each.
 const PRIMER_DEPTH = 0.42;
 const METAL_DEPTH = 0.53;
@@ -39,7 +39,7 @@ fn scratches(grain: vec2<f32>, harm: f32, pixel_m: f32) -> f32 {
 // Scraping takes paint off in streaks, and the crests of folds shed it in chips.
 fn painted(colour: vec3<f32>, spot: Spot, normal: vec3<f32>) -> Surface {
     var surface = Surface(colour, normal, 1.0 - 0.25 * spot.battered, 0.0, 1.0, vec3(0.0));
-    let harm = spot.wear + 0.13 * spot.battered + 0.46 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
+    let harm = spot.wear + 0.17 * spot.battered + 0.54 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
     if harm > 0.01 {
         let grain = grain_of(spot);
         let streaks = facets(vec3(grain * vec2(1.7, 17.0), 0.0));
