@@ -13,7 +13,7 @@ use bevy_kira_audio::prelude::{
     StaticSoundData,
 };
 
-use crate::mix::{MAX_VOICES, Mixer, Recording, Voice, VoiceId};
+use crate::mix::{Clock, MAX_VOICES, Mixer, Recording, Voice, VoiceId};
 use crate::soundtrack::News;
 use crate::synth::Clip;
 use crate::{Listener, Soundtrack};
@@ -61,7 +61,12 @@ fn play(
         soundtrack.news = News::default();
         return;
     }
-    let voices = (playback.mixer).mix(&mut soundtrack, &listener, time.delta_secs());
+    let position = |(&id, instance)| Some((id, kira.position_s(instance)?));
+    let clock = Clock {
+        elapsed_s: time.delta_secs(),
+        positions_s: playback.playing.iter().filter_map(position).collect(),
+    };
+    let voices = playback.mixer.mix(&mut soundtrack, &listener, &clock);
     let glide_s = time
         .delta_secs()
         .clamp(GLIDE_LIMITS_S[0], GLIDE_LIMITS_S[1]);
@@ -117,6 +122,11 @@ impl Kira<'_> {
 
     fn is_queued(&self, instance: &Handle<AudioInstance>) -> bool {
         self.channel.state(instance) == bevy_kira_audio::PlaybackState::Queued
+    }
+
+    /// A sound that has stopped has none.
+    fn position_s(&self, instance: &Handle<AudioInstance>) -> Option<f32> {
+        Some(self.instances.get(instance)?.state().position()? as f32)
     }
 
     fn steer(

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use crumple_assets::look::{Presentation, RollingSound};
 use crumple_sim::view::EventQueue;
 
-use crate::measure::{Recording, clickiness, highest, median, rms};
+use crate::measure::{RATE_HZ, Recording, clickiness, highest, median, rms};
 use crate::studio::Studio;
 use crate::take::Take;
 
@@ -12,11 +12,12 @@ use crate::take::Take;
 type Verdict = Result<(bool, String)>;
 type Check = fn(&mut Studio) -> Verdict;
 
-pub(crate) const ALL: [(&str, Check); 8] = [
+pub(crate) const ALL: [(&str, Check); 9] = [
     ("surfaces", surfaces_differ),
     ("empty-row", an_empty_row_is_silent),
     ("revs", pitch_follows_revs),
     ("loops", loops_do_not_click),
+    ("crash", a_crash_stands_out),
     ("pile-up", a_pile_up_does_not_clip),
     ("rollback", a_hit_sounds_once),
     ("cabin", the_cabin_muffles),
@@ -84,7 +85,9 @@ fn pitch_follows_revs(studio: &mut Studio) -> Verdict {
         .cylinders;
     let firing_hz =
         |tick: usize| take.ticks[tick].frame.cars[0].engine.rpm / 120.0 * f32::from(cylinders);
-    let ticks = (12..take.ticks.len() - 12).step_by(6);
+    // In a gear change the revs fall too fast to have any one pitch.
+    let is_steady = |&tick: &usize| (firing_hz(tick + 8) / firing_hz(tick - 8) - 1.0).abs() < 0.15;
+    let ticks = (12..take.ticks.len() - 12).step_by(6).filter(is_steady);
     let errors = ticks.clone().map(|tick| {
         let (time_s, due_hz) = (tick as f32 / 60.0, firing_hz(tick));
         let heard_hz =
@@ -110,13 +113,34 @@ fn pitch_follows_revs(studio: &mut Studio) -> Verdict {
 fn loops_do_not_click(studio: &mut Studio) -> Verdict {
     let recording = studio.record("loops", &rolling(480, "sound = 'asphalt'")?)?;
     let samples = recording.during(0.3..7.7);
-    let (early, late) = samples.split_at(samples.len() / 2);
-    let spliced = [early, &late[late.len().min(100)..]].concat();
+    let seconds = samples.chunks_exact(RATE_HZ);
+    let spliced: Vec<_> = seconds
+        .flat_map(|second| &second[RATE_HZ / 50..])
+        .copied()
+        .collect();
     let (heard, control) = (clickiness(samples), clickiness(&spliced));
     Ok((
         heard < 3.0 && control > 3.0,
-        format!("the sharpest kink is {heard:.1} times the usual; with a splice, {control:.1}"),
+        format!("the sharpest kink is {heard:.1} times the usual; with splices, {control:.1}"),
     ))
+}
+
+fn a_crash_stands_out(studio: &mut Studio) -> Verdict {
+    let take = Take::of_text(
+        "ticks = 240; [[wall]]; at = [0, -28]; size = [30, 3, 1]
+        [[car]]; speed_kmh = 45; input = [{ throttle = 1 }, { tick = 110 }]",
+    )?;
+    let recording = studio.record("crash", &take)?;
+    let quarters = (0..50)
+        .map(|step| 0.05 * step as f32)
+        .map(|at_s| at_s..at_s + 0.25);
+    let loudest = highest(quarters.map(|time_s| rms(recording.during(time_s))));
+    let over_db = 20.0 * (loudest / rms(recording.during(0.3..1.2))).log10();
+    let figures = format!(
+        "{over_db:.0} dB over full throttle; peak {:.2}",
+        recording.peak
+    );
+    Ok((over_db > 6.0 && recording.peak < 0.99, figures))
 }
 
 fn a_pile_up_does_not_clip(studio: &mut Studio) -> Verdict {
@@ -126,7 +150,7 @@ fn a_pile_up_does_not_clip(studio: &mut Studio) -> Verdict {
 
 fn a_hit_sounds_once(studio: &mut Studio) -> Verdict {
     let nudge =
-        "ticks = 120; [[wall]]; at = [0, -3.2]; size = [30, 3, 0.2]; [[car]]; speed_kmh = 7";
+        "ticks = 120; [[wall]]; at = [0, -3.2]; size = [30, 3, 0.2]; [[car]]; speed_kmh = 6";
     let nudge = || Take::of_text(nudge).map(|take| take.with_only(|it| it.crashes = 1.0));
     let once_s = studio.record("hit", &nudge()?)?.loud_for_s();
     let again = nudge()?.with_rollbacks(Some(EventQueue::default()));

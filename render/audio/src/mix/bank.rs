@@ -6,7 +6,8 @@ use std::thread;
 
 use bevy_kira_audio::prelude::Frame as Sample;
 
-use crate::synth::{Air, Clip, Signal, peak};
+use super::headroom::Level;
+use crate::synth::{Air, Clip, Signal};
 
 const SLICES_PER_SECOND: u32 = 100;
 
@@ -50,23 +51,23 @@ pub(crate) struct Recording {
     pub samples: Arc<[Sample]>,
     pub sample_rate_hz: u32,
     pub is_looped: bool,
-    /// For each slice of time, the peak from there to the end.
-    peaks_ahead: Vec<f32>,
+    /// For each slice of time, the highest level from there to the end.
+    levels_ahead: Vec<Level>,
 }
 
 impl Recording {
     fn new(signal: &Signal, air: Air) -> Self {
         let (samples, sample_rate_hz) = air.carry(signal);
         let slices = samples.chunks(sample_rate_hz.div_ceil(SLICES_PER_SECOND) as usize);
-        let mut peaks_ahead: Vec<f32> = slices.map(peak).collect();
-        for index in (1..peaks_ahead.len()).rev() {
-            peaks_ahead[index - 1] = peaks_ahead[index - 1].max(peaks_ahead[index]);
+        let mut levels_ahead: Vec<_> = slices.map(Level::of).collect();
+        for index in (1..levels_ahead.len()).rev() {
+            levels_ahead[index - 1] = levels_ahead[index - 1].max(levels_ahead[index]);
         }
         Self {
             samples: samples.into_iter().map(Sample::from_mono).collect(),
             sample_rate_hz,
             is_looped: signal.is_looped(),
-            peaks_ahead,
+            levels_ahead,
         }
     }
 
@@ -74,9 +75,9 @@ impl Recording {
         self.samples.len() as f32 / self.sample_rate_hz as f32
     }
 
-    /// The highest sample still to come; zero once it has ended.
-    pub(super) fn peak_after(&self, played_s: f32) -> f32 {
+    /// The highest level still to come; zero once it has ended.
+    pub(super) fn level_after(&self, played_s: f32) -> Level {
         let slice = (played_s * SLICES_PER_SECOND as f32) as usize;
-        self.peaks_ahead.get(slice).copied().unwrap_or(0.0)
+        self.levels_ahead.get(slice).copied().unwrap_or_default()
     }
 }

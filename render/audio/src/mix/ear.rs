@@ -23,6 +23,8 @@ const MAX_PAN: f32 = 0.8;
 const OWN_REACH_M: f32 = 3.5;
 /// How much more the listener's own car counts for when voices are short.
 const OWN_PRIORITY: f32 = 4.0;
+/// Everything else is held this far down, to leave a crash somewhere to go.
+const DRIVING_GAIN: f32 = 0.6;
 
 pub(super) struct Ear<'a> {
     listener: &'a Listener,
@@ -111,13 +113,13 @@ impl<'a> Ear<'a> {
 
     fn balance(&self, role: Role) -> f32 {
         let balance = self.listener.balance;
-        let gain = match role {
-            Role::Engine => balance.engines,
-            Role::Tyres => balance.tyres,
-            Role::Crash => balance.crashes,
-            Role::Ambience => balance.ambience,
+        let (gain, trim) = match role {
+            Role::Engine => (balance.engines, DRIVING_GAIN),
+            Role::Tyres => (balance.tyres, DRIVING_GAIN),
+            Role::Ambience => (balance.ambience, DRIVING_GAIN),
+            Role::Crash => (balance.crashes, 1.0),
         };
-        gain.clamp(0.0, 1.0)
+        gain.clamp(0.0, 1.0) * trim
     }
 }
 

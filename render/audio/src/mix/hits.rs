@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::bank::Bank;
-use super::ear::Ear;
-use super::{Candidate, Voice, VoiceId, keep_foremost};
+use super::ear::{Ear, Path};
+use super::{Candidate, Clock, Voice, VoiceId, keep_foremost};
 use crate::score::{Place, Role, Side, Source, Strike};
 use crate::synth::{Air, Clip, Hit, signed};
 
 pub(super) const BUDGET: usize = 24;
+/// The most that start together. More would only blur, and peak before the limiter could act.
+const MAX_STARTS: u64 = 8;
 /// No two hits have quite the same pitch.
 const DETUNE: f32 = 0.07;
 /// Two strikes of one kind within this distance, and that kind's gap in time, are one.
@@ -20,8 +22,6 @@ const OUTSHINING: f32 = 1.5;
 /// A crash that is louder than the first gain comes back from the walls, at the second of its own.
 const LEAST_ECHOED_GAIN: f32 = 0.4;
 const ECHO_GAIN: f32 = 0.16;
-/// The device runs behind the mix by up to this, so a hit may have that much more to play.
-const LATENCY_S: f32 = 0.06;
 
 pub(super) struct Hits {
     ringing: Vec<Ringing>,
@@ -60,11 +60,12 @@ impl Hits {
         self.recent.clear();
     }
 
-    pub(super) fn advance(&mut self, elapsed_s: f32) {
+    pub(super) fn advance(&mut self, clock: &Clock) {
+        let elapsed_s = clock.elapsed_s;
         for hit in &mut self.ringing {
             hit.played_s = match hit.played_s < 0.0 {
                 true => (hit.played_s + elapsed_s).min(0.0),
-                false => hit.played_s + elapsed_s * hit.source.rate,
+                false => clock.played_s(hit.id, hit.played_s, hit.source.rate),
             };
         }
         self.recent.retain_mut(|(_, left_s)| {
@@ -73,14 +74,17 @@ impl Hits {
         });
     }
 
-    /// Starts each strike, and one echo of the loudest. `pitch` is that of slow motion.
-    pub(super) fn strike(&mut self, mut strikes: Vec<Strike>, ear: &Ear, pitch: f32) {
-        strikes.sort_by(|a, b| b.layer.gain.total_cmp(&a.layer.gain));
-        let mut echo_gain = 0.0_f32;
-        for strike in strikes {
-            let Some(path) = ear.path(strike.place, strike.role) else {
-                continue;
-            };
+    /// Starts the foremost strikes, and one echo of the loudest. `pitch` is that of slow motion.
+    pub(super) fn strike(&mut self, strikes: &[Strike], ear: &Ear, pitch: f32) {
+        let with_path = |&strike: &Strike| Some((strike, ear.path(strike.place, strike.role)?));
+        let rank = |(strike, path): &(Strike, Path)| strike.layer.gain * path.gain * path.priority;
+        let mut strikes: Vec<_> = strikes.iter().filter_map(with_path).collect();
+        strikes.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        let (mut echo_gain, last) = (0.0_f32, self.started + MAX_STARTS);
+        for (strike, path) in strikes {
+            if self.started == last {
+                break;
+            }
             let is_started = self.start(strike, path.air(false), path.delay_s(), pitch);
             if is_started && strike.role == Role::Crash && strike.layer.gain > LEAST_ECHOED_GAIN {
                 echo_gain = echo_gain.max(ECHO_GAIN * strike.layer.gain * path.echo_gain());
@@ -138,12 +142,10 @@ impl Hits {
                 rate: hit.source.rate,
                 pan: path.pan,
             };
-            let ahead = bank
-                .get(voice.clip, voice.air)
-                .peak_after(hit.played_s - LATENCY_S);
+            let ahead = bank.get(voice.clip, voice.air).level_after(hit.played_s);
             Some(Candidate {
                 voice,
-                peak: voice.gain * ahead,
+                level: ahead.times(voice.gain),
                 priority: path.priority,
             })
         };

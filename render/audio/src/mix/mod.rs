@@ -5,7 +5,7 @@ mod ear;
 mod headroom;
 mod hits;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use crate::synth::{Air, Clip};
 use crate::{Cue, Listener, Soundtrack};
 pub(crate) use bank::{Bank, Recording};
 use ear::Ear;
-use headroom::Limiter;
+use headroom::{Level, Limiter};
 use hits::Hits;
 
 /// The most loops that sound at once, and the most voices of all kinds.
@@ -54,11 +54,27 @@ pub(crate) enum VoiceId {
     Cue(u64),
 }
 
+/// How far things have moved on since the last mix.
+#[derive(Default)]
+pub(crate) struct Clock {
+    pub elapsed_s: f32,
+    /// How much of each voice's clip the device has played. After a hitch that is less than the time says,
+    /// and a limiter that went by the time would take a crash at its height for one that had faded.
+    pub positions_s: HashMap<VoiceId, f32>,
+}
+
+impl Clock {
+    fn played_s(&self, id: VoiceId, before_s: f32, rate: f32) -> f32 {
+        let reported = self.positions_s.get(&id).copied();
+        reported.unwrap_or(before_s + self.elapsed_s * rate)
+    }
+}
+
 /// A voice that wants to be heard.
 struct Candidate {
     voice: Voice,
-    /// The highest sample that it can still produce.
-    peak: f32,
+    /// The highest that it can still reach.
+    level: Level,
     priority: f32,
 }
 
@@ -84,25 +100,25 @@ pub(crate) struct Mixer {
 }
 
 impl Mixer {
-    /// Takes the soundtrack's news, and gives every voice that should sound `elapsed_s` after the last call.
+    /// Takes the soundtrack's news, and gives every voice that should sound now.
     pub(crate) fn mix(
         &mut self,
         soundtrack: &mut Soundtrack,
         listener: &Listener,
-        elapsed_s: f32,
+        clock: &Clock,
     ) -> Vec<Voice> {
         let mut news = mem::take(&mut soundtrack.news);
         if news.was_cut {
             self.composer.cut();
             self.hits.stop();
         }
-        self.hits.advance(elapsed_s);
-        let (mut loops, mut hits) = (Vec::new(), Vec::new());
+        self.hits.advance(clock);
+        let mut voices = Vec::new();
         if let Some((stage, frame)) = &soundtrack.scene {
             self.set_stage(stage);
             let is_still = mem::replace(&mut self.last_tick, frame.tick) == frame.tick;
             self.standstill_s = if is_still {
-                self.standstill_s + elapsed_s
+                self.standstill_s + clock.elapsed_s
             } else {
                 0.0
             };
@@ -115,19 +131,19 @@ impl Mixer {
             // At its true pitch, slow motion would be all rumble.
             let pitch = soundtrack.speed.max(0.2).sqrt();
             let ear = Ear::new(listener, frame);
-            self.hits.strike(score.strikes, &ear, pitch);
-            hits = self.hits.hear(&ear, &mut self.bank);
-            loops = self.hear_loops(&score.loops, &ear, pitch);
+            self.hits.strike(&score.strikes, &ear, pitch);
+            voices = self.hear_loops(&score.loops, &ear, pitch);
+            voices.extend(self.hits.hear(&ear, &mut self.bank));
             news.cues.extend(score.cues);
         }
-        hits.extend(self.hear_cues(&news.cues, listener, elapsed_s));
+        voices.extend(self.hear_cues(&news.cues, listener, clock));
 
-        let gain = self.limiter.gain(&loops, &hits, elapsed_s) * listener.volume.clamp(0.0, 1.0);
+        let gain = self.limiter.gain(&voices, clock.elapsed_s) * listener.volume.clamp(0.0, 1.0);
         let limited = |Candidate { voice, .. }| Voice {
             gain: voice.gain * gain,
             ..voice
         };
-        loops.into_iter().chain(hits).map(limited).collect()
+        voices.into_iter().map(limited).collect()
     }
 
     /// Reads a new stage's looks, records its engines, and forgets those of other stages.
@@ -160,9 +176,10 @@ impl Mixer {
                 pan: path.pan,
             };
             let is_playing = self.looping.contains(&voice.id);
+            let recording = self.bank.get(voice.clip, air);
             Some(Candidate {
                 voice,
-                peak: voice.gain,
+                level: recording.level_after(0.0).times(voice.gain),
                 priority: path.priority * if is_playing { INCUMBENT_ADVANTAGE } else { 1.0 },
             })
         };
@@ -174,10 +191,10 @@ impl Mixer {
     }
 
     /// Cues have voices of their own, which no crash can take.
-    fn hear_cues(&mut self, new: &[Cue], listener: &Listener, elapsed_s: f32) -> Vec<Candidate> {
-        self.chimes
-            .iter_mut()
-            .for_each(|chime| chime.played_s += elapsed_s);
+    fn hear_cues(&mut self, new: &[Cue], listener: &Listener, clock: &Clock) -> Vec<Candidate> {
+        for chime in &mut self.chimes {
+            chime.played_s = clock.played_s(chime.id, chime.played_s, 1.0);
+        }
         for &cue in new {
             if !self
                 .chimes
@@ -204,14 +221,14 @@ impl Mixer {
             let ahead = self
                 .bank
                 .get(voice.clip, voice.air)
-                .peak_after(chime.played_s);
-            let (peak, priority) = (voice.gain * ahead, 1.0);
+                .level_after(chime.played_s);
+            let (level, priority) = (ahead.times(voice.gain), 1.0);
             heard.push(Candidate {
                 voice,
-                peak,
+                level,
                 priority,
             });
-            ahead > 0.0
+            ahead.peak > 0.0
         });
         heard
     }
@@ -221,15 +238,15 @@ impl Cue {
     fn gain(self) -> f32 {
         match self {
             Self::Move => 0.1,
-            Self::Confirm | Self::Back | Self::Refuse | Self::Score => 0.16,
-            Self::Count | Self::Go | Self::Finish => 0.3,
+            Self::Confirm | Self::Back | Self::Refuse | Self::Score => 0.14,
+            Self::Count | Self::Go | Self::Finish => 0.24,
         }
     }
 }
 
 fn keep_foremost(candidates: &mut Vec<Candidate>, budget: usize) {
-    let rank = |candidate: &Candidate| candidate.peak * candidate.priority;
-    candidates.retain(|candidate| candidate.peak > INAUDIBLE_GAIN);
+    let rank = |candidate: &Candidate| candidate.level.peak * candidate.priority;
+    candidates.retain(|candidate| candidate.level.peak > INAUDIBLE_GAIN);
     candidates.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     candidates.truncate(budget);
 }

@@ -22,7 +22,7 @@ pub(super) fn write(score: &mut Score, scene: &Scene, car: &Car) {
     if switches.engine_sound && car.model.rpm_range.is_some() {
         hold(match view.health > 0.0 {
             true => Drone::Steam.at(0.03 * ramp(view.health, STEAM_HEALTH, 0.15), 1.0),
-            false => Drone::Fire.at(0.14, 1.0),
+            false => Drone::Fire.at(0.1, 1.0),
         });
     }
     if let Some(before) = car.before.filter(|_| switches.impact_feedback) {
@@ -39,7 +39,7 @@ fn scraping(scene: &Scene, scrape: ScrapeView) -> Source {
             None | Some(RollingSound::Asphalt) => Clip::Drone(Drone::Scrape),
             Some(soft) => Clip::Skid(soft),
         },
-        gain: 0.36 * (speed * pressure).sqrt(),
+        gain: 0.22 * (speed * pressure).sqrt(),
         rate: 0.7 + 0.5 * speed,
     }
 }

@@ -10,6 +10,10 @@ use super::{Layer, Place, Role, Scene, Score, arena, ramp};
 use crate::Cue;
 use crate::synth::Hit;
 
+/// The changes of speed from which panels fold, and from which the frame does.
+const CRUNCH_MPS: f32 = 2.2;
+const SMASH_MPS: f32 = 7.0;
+
 pub(super) fn write(score: &mut Score, scene: &Scene, event: &Event, watched: Option<CarId>) {
     let layers = of_car(scene, event).or_else(|| of_prop(scene, event));
     let place = Place::Point(event.position.into());
@@ -58,7 +62,7 @@ fn impact(scene: &Scene, event: &Event, car: CarId, other: Obstacle) -> Option<V
     let force = ramp(delta_v_mps, 0.0, 12.0).sqrt();
     let (metal, answer) = match other {
         Obstacle::Car(_) => (1.0, Some(Hit::Clatter.at(0.2 * force))),
-        Obstacle::Scenery => (1.0, Some(Hit::Stone.at(0.35 * force))),
+        Obstacle::Scenery => (1.0, Some(Hit::Stone.at(0.25 * force))),
         Obstacle::Hazard(_) => (1.0, Some(Hit::Clang.at(0.7 * force).pitched(0.8))),
         Obstacle::Loose => (0.8, None),
         Obstacle::Ground => {
@@ -73,20 +77,22 @@ fn impact(scene: &Scene, event: &Event, car: CarId, other: Obstacle) -> Option<V
             (0.8, kind.map(|kind| Thing::from(kind).struck(speed_mps)))
         }
     };
-    let beyond = |from_mps, to_mps| metal * ramp(delta_v_mps, from_mps, to_mps);
-    let pitch = car.pitch() * (1.2 - 0.3 * force);
-    let layers = [
-        Hit::Thud.at(0.55 * force).pitched(pitch),
-        Hit::Panel.at(0.45 * metal * force).pitched(pitch),
-        Hit::Crunch.at(beyond(2.0, 10.0)).pitched(pitch),
+    let beyond = |from_mps, to_mps| ramp(metal * delta_v_mps, from_mps, to_mps);
+    let pitch = car.pitch() * (1.15 - 0.2 * force);
+    let body = match metal * delta_v_mps {
+        ..CRUNCH_MPS => vec![
+            Hit::Thud.at(0.55 * force),
+            Hit::Panel.at(0.5 * metal * force),
+        ],
+        CRUNCH_MPS..SMASH_MPS => vec![Hit::Crunch.at(0.4 + 0.35 * beyond(CRUNCH_MPS, SMASH_MPS))],
+        _ => vec![Hit::Smash.at(0.75 + 0.55 * beyond(SMASH_MPS, 16.0))],
+    };
+    let trim = [
         Hit::Tinkle.at(0.14 * beyond(4.0, 9.0)),
         Hit::Debris.at(0.18 * beyond(5.0, 13.0)),
-        Hit::Boom.at(0.4 * beyond(6.0, 15.0)).pitched(car.pitch()),
-        Hit::Buckle
-            .at(0.25 * beyond(8.0, 16.0))
-            .pitched(car.pitch()),
     ];
-    Some(layers.into_iter().chain(answer).collect())
+    let body = body.into_iter().map(|layer| layer.pitched(pitch));
+    Some(body.chain(trim).chain(answer).collect())
 }
 
 fn of_prop(scene: &Scene, event: &Event) -> Option<Vec<Layer>> {
@@ -109,7 +115,7 @@ fn of_prop(scene: &Scene, event: &Event) -> Option<Vec<Layer>> {
             Hit::Splinter.at(0.4),
             Hit::Leaves.at(0.55),
         ],
-        TreeSettled { .. } => vec![Hit::Leaves.at(0.1)],
+        TreeSettled { .. } => vec![Hit::Leaves.at(0.04)],
         Explosion { .. } => {
             let size = ramp(event.strength, 0.0, 8.0);
             let blast = Hit::Blast.at(1.0 + size).pitched(1.2 - 0.35 * size);

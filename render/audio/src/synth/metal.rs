@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::blast;
 use super::filter::Filter;
 use super::gesture::{Groan, Object, Shower, crackle, thump};
 use super::signal::{Signal, between};
@@ -49,8 +50,23 @@ pub(super) fn panel(rng: &mut Rng) -> Signal {
         .master(2.4)
 }
 
-/// Sheet metal folding, one pleat after another.
+/// A real collision. Its layers are pressed together here, since apart they would need far more headroom.
 pub(super) fn crunch(rng: &mut Rng) -> Signal {
+    let pleats = pleats(rng.u8(2..4), rng);
+    let blow = Signal::once(0.8).with(0.7, thud(rng)).with(0.7, panel(rng));
+    blow.with(1.0, pleats).master(3.5)
+}
+
+/// A violent one, in which the frame gives way after the panels.
+pub(super) fn smash(rng: &mut Rng) -> Signal {
+    let pleats = pleats(rng.u8(5..8), rng);
+    let blow = Signal::once(1.3).with(0.6, thud(rng)).with(0.6, panel(rng));
+    let weight = blow.with(0.4, blast::boom(rng)).with(0.17, buckle(rng));
+    weight.with(1.0, pleats).master(4.5)
+}
+
+/// Sheet metal folding, one pleat after another.
+fn pleats(count: u8, rng: &mut Rng) -> Signal {
     let blank = Signal::once(1.0);
     let folds = Shower {
         count: 40,
@@ -65,7 +81,7 @@ pub(super) fn crunch(rng: &mut Rng) -> Signal {
         decay_s: [0.002, 0.016],
     };
     let (mut metal, mut at_s, mut level) = (blank.clone(), 0.0, 1.0);
-    for _ in 0..rng.u8(4..7) {
+    for _ in 0..count {
         let snaps = crackle(&blank, 40, 0.05, rng)
             .filter(Filter::band_pass(between(1_200.0, 3_200.0, rng), 0.6))
             .filter(Filter::low_pass(7_000.0));
@@ -75,12 +91,12 @@ pub(super) fn crunch(rng: &mut Rng) -> Signal {
             .with(0.9, snaps);
         metal = metal.with(level, pleat.delayed(at_s));
         at_s += between(0.035, 0.11, rng);
-        level *= between(0.5, 0.85, rng);
+        level *= between(0.6, 0.9, rng);
     }
-    metal.master(3.6)
+    metal.master(2.5)
 }
 
-/// The frame giving way, after the panels.
+/// Structural steel bending.
 pub(super) fn buckle(rng: &mut Rng) -> Signal {
     let blank = Signal::once(1.1);
     let frame = Groan {

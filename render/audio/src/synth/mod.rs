@@ -66,6 +66,8 @@ impl Clip {
             Self::Roll(sound) => friction::roll(sound, rng),
             Self::Skid(sound) => friction::skid(sound, rng),
             Self::Drone(drone) => drone.record(rng),
+            // Every other take is upside down, so that blows which land together do not all push one way.
+            Self::Hit { hit, take } if take % 2 == 1 => hit.record(rng).map(|_, sample| -sample),
             Self::Hit { hit, .. } => hit.record(rng),
             Self::Cue(cue) => cue::record(cue),
         }
@@ -122,6 +124,7 @@ sounds! {
         Thud => metal::thud,
         Panel => metal::panel,
         Crunch => metal::crunch,
+        Smash => metal::smash,
         Buckle => metal::buckle,
         Debris => metal::debris,
         Unlatch => metal::unlatch,
@@ -158,7 +161,8 @@ impl Hit {
     /// How many different recordings there are: more of what is heard most.
     pub(crate) fn takes(self) -> u8 {
         match self {
-            Self::Panel | Self::Crunch => 6,
+            Self::Crunch => 6,
+            Self::Panel | Self::Smash => 5,
             Self::Thud | Self::Backfire | Self::Clatter | Self::Plank | Self::Splinter => 4,
             Self::Debris | Self::Shatter | Self::Crack | Self::Echo | Self::Stone => 3,
             _ => 2,

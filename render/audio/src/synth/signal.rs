@@ -245,9 +245,10 @@ impl Signal {
             true => 1.0,
             false => ((1.0 - time_s / length_s) / FADE_OUT_SHARE).min(1.0),
         };
-        self.normalised()
+        self.filter(Filter::high_pass(25.0))
+            .normalised()
             .map(|_, sample| (sample * drive).tanh())
-            .filter(Filter::high_pass(25.0))
+            .filter(Filter::high_pass(6.0))
             .map(|time_s, sample| sample * fade(time_s))
             .normalised()
     }

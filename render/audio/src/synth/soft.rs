@@ -48,7 +48,7 @@ pub(super) fn rubble(rng: &mut Rng) -> Signal {
         .with(1.0, blocks)
         .with(1.0, mass)
         .with(0.25, dust)
-        .master(2.6)
+        .master(4.0)
 }
 
 /// A traffic cone.

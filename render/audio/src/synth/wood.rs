@@ -46,7 +46,7 @@ pub(super) fn splinter(rng: &mut Rng) -> Signal {
         board([260.0, 800.0], rng).bounce(&mut pieces, between(0.15, 0.6, rng), rng);
     }
     let breaking = blank.with(0.9, snap).with(1.0, fibres).with(0.9, body);
-    breaking.with(0.4, pieces).master(2.8)
+    breaking.with(0.35, pieces).master(4.5)
 }
 
 /// A trunk cracking through, and creaking as it goes over.
@@ -61,7 +61,7 @@ pub(super) fn timber(rng: &mut Rng) -> Signal {
     let creak = creak.over(&blank, rng).delayed(0.15);
     let (fibres, trunk) = (fibres(&blank, 150, 0.42, rng), thump(&blank, 85.0, 0.06));
     let breaking = blank.with(1.0, crack).with(0.8, trunk).with(0.8, fibres);
-    breaking.with(0.45, creak).master(2.6)
+    breaking.with(0.4, creak).master(4.5)
 }
 
 /// A crown thrashing.

@@ -88,7 +88,7 @@ fn a_surface_sounds_as_its_row_says_and_an_empty_row_is_silent() {
 #[test]
 fn each_switch_silences_its_own_sounds_only() {
     let heard = |change: fn(&mut Switches)| {
-        let mut studio = Studio::new(&into_a_wall(30));
+        let mut studio = Studio::new(&into_a_wall(40));
         studio.mixer.set_stage(&studio.stage);
         let looks = studio.mixer.composer.looks.models.values_mut();
         looks.for_each(|look| change(&mut look.switches));
@@ -96,7 +96,7 @@ fn each_switch_silences_its_own_sounds_only() {
         [
             voices.iter().any(is_engine),
             voices.iter().any(is_tyre),
-            has_hit(&voices, Hit::Thud),
+            has_hit(&voices, Hit::Smash),
         ]
     };
     assert_eq!(heard(|_| {}), [true, true, true]);
@@ -107,27 +107,28 @@ fn each_switch_silences_its_own_sounds_only() {
 
 #[test]
 fn a_nudge_is_a_thud_and_a_crash_adds_folding_metal_and_an_echo() {
-    let [nudge, crash] = [6, 56].map(|speed_kmh| Studio::new(&into_a_wall(speed_kmh)).hear(90));
-    assert!(strikes(&nudge, Hit::Thud)[0].gain > 0.05);
-    assert!(strikes(&crash, Hit::Crunch)[0].gain > 0.15);
-    for hit in [Hit::Crunch, Hit::Debris, Hit::Buckle, Hit::Echo] {
+    let [nudge, bump, crash] = [6, 18, 56].map(|kmh| Studio::new(&into_a_wall(kmh)).hear(90));
+    let gain = |voices, hit| strikes(voices, hit)[0].gain;
+    assert!(0.05 < gain(&nudge, Hit::Thud) && gain(&nudge, Hit::Thud) < gain(&bump, Hit::Crunch));
+    assert!(gain(&crash, Hit::Smash) > 0.4);
+    for hit in [Hit::Smash, Hit::Debris, Hit::Tinkle, Hit::Echo] {
         assert!(has_hit(&crash, hit) && !has_hit(&nudge, hit), "{hit:?}");
     }
 }
 
 #[test]
 fn the_same_hit_never_sounds_the_same_twice_running() {
-    let mut studio = Studio::new(&into_a_wall(30));
+    let mut studio = Studio::new(&into_a_wall(40));
     let events: Vec<_> = (0..20).flat_map(|_| studio.step()).collect();
     let mut voices = Vec::new();
     for _ in 0..8 {
         voices.extend(studio.mix(&events));
         (0..12).for_each(|_| _ = studio.mix(&[]));
     }
-    let crunches = strikes(&voices, Hit::Crunch);
-    assert_eq!(crunches.len(), 8);
+    let smashes = strikes(&voices, Hit::Smash);
+    assert_eq!(smashes.len(), 8);
     assert!(
-        crunches
+        smashes
             .windows(2)
             .all(|it| it[0].clip != it[1].clip && it[0].rate != it[1].rate)
     );

@@ -22,7 +22,7 @@ fn engine_of(voices: &[Voice], car: u8) -> Option<Voice> {
 
 /// A car that has just met a wall, and the event of that, which has not been heard.
 fn unheard_impact() -> (Studio, Event) {
-    let mut studio = Studio::new(&into_a_wall(30));
+    let mut studio = Studio::new(&into_a_wall(18));
     let is_impact = |event: &Event| matches!(event.kind, EventKind::Impact { .. });
     let impact = (0..60).flat_map(|_| studio.step()).find(is_impact);
     (studio, impact.unwrap())
@@ -30,7 +30,7 @@ fn unheard_impact() -> (Studio, Event) {
 
 #[test]
 fn a_hit_that_is_run_again_sounds_once() {
-    let mut studio = Studio::new(&into_a_wall(30));
+    let mut studio = Studio::new(&into_a_wall(18));
     let (mut queue, mut voices) = (EventQueue::default(), Vec::new());
     for is_final in [false, false, true] {
         studio.state = studio.scenario.start();
@@ -46,7 +46,7 @@ fn a_hit_that_is_run_again_sounds_once() {
             voices.extend(studio.mix(&[]));
         }
     }
-    assert_eq!(strikes(&voices, Hit::Thud).len(), 1);
+    assert_eq!(strikes(&voices, Hit::Crunch).len(), 1);
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn an_event_over_two_seconds_old_is_silent() {
     for (age_ticks, is_heard) in [(120, true), (121, false)] {
         let (mut studio, impact) = unheard_impact();
         (0..age_ticks).for_each(|_| _ = studio.step());
-        assert_eq!(has_hit(&studio.mix(&[impact]), Hit::Thud), is_heard);
+        assert_eq!(has_hit(&studio.mix(&[impact]), Hit::Crunch), is_heard);
     }
 }
 
@@ -67,7 +67,7 @@ fn a_seek_stops_what_rings_and_what_it_jumped_over_stays_silent() {
 
     studio.soundtrack.cut();
     studio.state = studio.scenario.start();
-    assert_eq!(strikes(&studio.hear(30), Hit::Thud).len(), 1);
+    assert_eq!(strikes(&studio.hear(30), Hit::Crunch).len(), 1);
 }
 
 #[test]
@@ -93,14 +93,19 @@ fn engines_stop_droning_when_the_match_stands_still_or_is_left() {
     assert!((0..120).map(|_| studio.mix(&[])).last().unwrap().is_empty());
     assert!(!studio.tick().is_empty());
     let left = &mut Soundtrack::default();
-    assert!(studio.mixer.mix(left, &studio.listener, TICK_S).is_empty());
+    assert!(
+        studio
+            .mixer
+            .mix(left, &studio.listener, &one_tick())
+            .is_empty()
+    );
 }
 
 #[test]
 fn a_cue_needs_no_match_and_ends() {
     let (mut mixer, mut soundtrack) = (Mixer::default(), Soundtrack::default());
     soundtrack.cue(Cue::Confirm);
-    let mut mix = || mixer.mix(&mut soundtrack, &Listener::default(), TICK_S);
+    let mut mix = || mixer.mix(&mut soundtrack, &Listener::default(), &one_tick());
     assert_eq!(mix()[0].clip, Clip::Cue(Cue::Confirm));
     assert!((0..60).map(|_| mix()).last().unwrap().is_empty());
 }
@@ -120,7 +125,7 @@ fn a_far_hit_arrives_at_the_speed_of_sound() {
     studio.listener.car = None;
     studio.listener.camera.translation.x = 115.0;
     studio.mix(&[impact]);
-    let waited = (1..60).find(|_| has_hit(&studio.mix(&[]), Hit::Thud));
+    let waited = (1..60).find(|_| has_hit(&studio.mix(&[]), Hit::Crunch));
     assert!((17..=20).contains(&waited.unwrap()), "{waited:?}");
 }
 
@@ -142,12 +147,32 @@ fn the_cabin_muffles_the_outside_until_a_window_breaks() {
 
 #[test]
 fn the_balance_turns_down_one_kind_of_sound() {
-    let mut studio = Studio::new(&into_a_wall(30));
+    let mut studio = Studio::new(&into_a_wall(18));
     studio.listener.balance.engines = 0.0;
     let voices = studio.hear(30);
     assert!(
-        !voices.iter().any(is_engine) && voices.iter().any(is_tyre) && has_hit(&voices, Hit::Thud)
+        !voices.iter().any(is_engine)
+            && voices.iter().any(is_tyre)
+            && has_hit(&voices, Hit::Crunch)
     );
+}
+
+#[test]
+fn a_crash_that_a_hitch_held_up_still_has_its_voice_and_its_headroom() {
+    let mut studio = Studio::new(&into_a_wall(56));
+    let crash = (0..30)
+        .map(|_| studio.tick())
+        .find(|it| has_hit(it, Hit::Smash))
+        .unwrap();
+    let hitch = Clock {
+        elapsed_s: 1.4,
+        positions_s: crash.iter().map(|voice| (voice.id, 0.0)).collect(),
+    };
+    let after = studio
+        .mixer
+        .mix(&mut studio.soundtrack, &studio.listener, &hitch);
+    let [before, after] = [crash, after].map(|voices| strikes(&voices, Hit::Smash)[0].gain);
+    assert!((after / before - 1.0).abs() < 0.01, "{before} and {after}");
 }
 
 /// Plays one tick of voices as Kira would, and returns the highest sample in either channel.

@@ -11,12 +11,19 @@ use crumple_assets::Scenario;
 use crumple_sim::view::{Event, Frame, Mark, Stage};
 use crumple_sim::{CarId, Inputs, State, TICKS_PER_SECOND, step};
 
-use crate::mix::{Mixer, Voice, VoiceId};
+use crate::mix::{Clock, Mixer, Voice, VoiceId};
 use crate::synth::{Clip, Drone, Hit};
 use crate::{Listener, Soundtrack};
 
 const TICK_S: f32 = 1.0 / TICKS_PER_SECOND as f32;
 const FULL_THROTTLE: &str = "[[car]]; input = [{ throttle = 1 }]";
+
+fn one_tick() -> Clock {
+    Clock {
+        elapsed_s: TICK_S,
+        ..Clock::default()
+    }
+}
 
 fn into_a_wall(speed_kmh: u32) -> String {
     format!("[[wall]]; at = [0, -3]; size = [30, 3, 0.2]; [[car]]; speed_kmh = {speed_kmh}")
@@ -78,7 +85,8 @@ impl Studio {
         for event in events {
             self.soundtrack.happened(Mark::Predicted, event);
         }
-        self.mixer.mix(&mut self.soundtrack, &self.listener, TICK_S)
+        self.mixer
+            .mix(&mut self.soundtrack, &self.listener, &one_tick())
     }
 
     fn mix(&mut self, events: &[Event]) -> Vec<Voice> {
