@@ -30,31 +30,6 @@ fn brawl() -> (Content, State) {
     (content, state)
 }
 
-/// A change to these is a change to the simulation: raise `crumple_sim::VERSION` with it.
-#[test]
-fn golden_results_are_unchanged() {
-    let (content, mut state) = bot_match(
-        Mode::Deathmatch,
-        1,
-        8,
-        &stock_vehicles().collect::<Vec<_>>(),
-    );
-    let events = advance(&content, &mut state, 3600).len();
-    let frame = Frame::new(&content, &state);
-    // Poses, and not the state's checksum, which also names the looks: art may change freely.
-    let bits = frame
-        .cars
-        .iter()
-        .flat_map(|car| car.centre_of_mass)
-        .map(f32::to_bits);
-    let hash = bits.fold(0u64, |hash, bits| hash.rotate_left(7) ^ u64::from(bits));
-    let points: u32 = frame.seats.iter().map(|seat| seat.score).sum();
-    assert_eq!(
-        (crumple_sim::VERSION, events, points, hash),
-        (5, 413, 785, 15008658700422665607)
-    );
-}
-
 #[test]
 fn a_state_restored_at_every_tick_continues_identically() {
     let (content, mut state) = brawl();

@@ -5,6 +5,7 @@ mod breakage;
 mod content_files;
 mod crush;
 mod determinism;
+mod golden;
 mod handling;
 mod lab;
 mod properties;
