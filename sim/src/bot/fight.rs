@@ -4,19 +4,21 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::THOUGHTS_PER_SECOND;
 use super::pilot::{Gear, Intent};
 use super::prospect::{Prospect, top_speed_mps};
-use super::sight::Sight;
-use crate::math::{Fx, Random, Vec3, fx, ratio};
-use crate::rules::HIDE_TICKS;
+use super::sight::{Rival, Sight};
+use crate::math::{Fx, Random, Vec3, fx, ratio, sqrt};
 use crate::{Driver, SeatId};
 
 /// Any hit that dents will do for a car that is about to be counted out.
-const DESPERATE_HIT_MPS: Fx = fx!(5);
+const DESPERATE_RUN_UP_M: Fx = fx!(4);
 /// A charge goes on while it promises this share of what it takes to begin one.
 const PERSEVERANCE: Fx = fx!(0.6);
 /// Another target must be this much better to be worth the change.
 const LOYALTY: Fx = fx!(1.3);
+const SPEED_WORTH_KEEPING_MPS: Fx = fx!(5);
+const PATIENCE_THOUGHTS: u8 = 6 * THOUGHTS_PER_SECOND;
 const RUN_UP_M: Fx = fx!(32);
 const ARRIVED_M: Fx = fx!(8);
 
@@ -24,6 +26,8 @@ const ARRIVED_M: Fx = fx!(8);
 pub(super) struct Fight {
     plan: Option<Plan>,
     thoughts_until_review: u8,
+    /// How long it has gone without a charge.
+    prowling_thoughts: u8,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -44,6 +48,10 @@ struct Charge {
 impl Fight {
     pub(super) fn intent(&mut self, sight: &Sight<'_>, random: &mut Random) -> Intent {
         self.thoughts_until_review = self.thoughts_until_review.saturating_sub(1);
+        self.prowling_thoughts = match self.charge() {
+            Some(_) => 0,
+            None => self.prowling_thoughts.saturating_add(1),
+        };
         let going_on = self.plan.and_then(|plan| plan.intent(sight));
         if let Some(intent) = going_on.filter(|_| self.thoughts_until_review > 0) {
             return intent;
@@ -80,20 +88,37 @@ impl Fight {
                     target: rival.seat,
                     gear,
                 };
-                let (least_share, loyalty) = if self.charge() == Some(charge) {
-                    (PERSEVERANCE, LOYALTY)
-                } else {
-                    (Fx::ONE, Fx::ONE)
-                };
-                let worth = Prospect::new(sight, &rival, gear)
-                    .filter(|prospect| prospect.closing_mps >= least_hit_mps(sight) * least_share)
-                    .map_or(Fx::ZERO, |prospect| prospect.worth * appeal * loyalty);
+                let worth = self.worth(sight, &rival, gear) * appeal;
                 if worth > best.0 {
                     best = (worth, Some(charge));
                 }
             }
         }
         best.1
+    }
+
+    /// Zero for a charge that is not worth beginning, or going on with.
+    fn worth(&self, sight: &Sight<'_>, rival: &Rival<'_>, gear: Gear) -> Fx {
+        let Some(prospect) = Prospect::new(sight, rival, gear) else {
+            return Fx::ZERO;
+        };
+        let (target, least_mps) = (rival.seat, least_hit_mps(sight, gear));
+        if self.charge() == Some(Charge { target, gear }) {
+            let is_alive = prospect.closing_mps >= least_mps * PERSEVERANCE;
+            return if is_alive {
+                prospect.worth * LOYALTY
+            } else {
+                Fx::ZERO
+            };
+        }
+        // Turning round throws speed away, so a fast car waits a while for someone to come up ahead.
+        let would_waste_speed = prospect.alignment < fx!(0.5)
+            && sight.speed_mps(gear) > SPEED_WORTH_KEEPING_MPS
+            && self.prowling_thoughts < PATIENCE_THOUGHTS;
+        if prospect.closing_mps < least_mps || would_waste_speed {
+            return Fx::ZERO;
+        }
+        prospect.worth
     }
 }
 
@@ -103,11 +128,13 @@ impl Plan {
         match self {
             Self::Charge(Charge { target, gear }) => {
                 let prospect = Prospect::new(sight, &sight.rival(target)?, gear)?;
-                (prospect.closing_mps >= least_hit_mps(sight) * PERSEVERANCE).then(|| Intent {
-                    goal: prospect.aim,
-                    gear,
-                    speed_mps: top_speed_mps(sight, gear),
-                    is_charge: true,
+                (prospect.closing_mps >= least_hit_mps(sight, gear) * PERSEVERANCE).then(|| {
+                    Intent {
+                        goal: prospect.aim,
+                        gear,
+                        speed_mps: top_speed_mps(sight, gear),
+                        is_charge: true,
+                    }
                 })
             }
             Self::RunUp { spawn } => {
@@ -124,16 +151,21 @@ fn cruise_to(sight: &Sight<'_>, goal: Vec3) -> Intent {
     Intent {
         goal,
         gear: Gear::Forward,
-        speed_mps: sight.skill.top_speed_mps.min(fx!(18)),
+        speed_mps: sight.skill.fighting_mps.min(fx!(18)),
         is_charge: false,
     }
 }
 
-fn least_hit_mps(sight: &Sight<'_>) -> Fx {
-    if sight.world.seats[sight.seat].standing.hiding_ticks > HIDE_TICKS / 2 {
-        DESPERATE_HIT_MPS
+fn least_hit_mps(sight: &Sight<'_>, gear: Gear) -> Fx {
+    let run_up_m = if sight.is_desperate() {
+        DESPERATE_RUN_UP_M
     } else {
-        sight.skill.least_hit_mps
+        sight.skill.run_up_m
+    };
+    match gear {
+        Gear::Forward => sqrt(sight.acceleration_mps2 * run_up_m * 2),
+        // A tail is cheap, so half the run-up will do.
+        Gear::Reverse => sqrt(sight.acceleration_mps2 * run_up_m),
     }
 }
 
@@ -156,7 +188,7 @@ fn best_run_up(sight: &Sight<'_>, random: &mut Random) -> Option<Plan> {
         let crowd = sight.rivals().filter(|rival| is_crowding(rival.position));
         let merit = ratio(offset.dot(sight.forward), distance_m) * 16 + random.share() * 8
             - distance_m.dist(RUN_UP_M) / 2
-            - Fx::from_num(crowd.count() * 5);
+            - Fx::from_num(crowd.count()) * 5;
         Some((merit, index))
     });
     merits.max().map(|(_, spawn)| Plan::RunUp { spawn })

@@ -18,16 +18,19 @@ pub enum BotLevel {
 }
 
 pub(super) struct Skill {
-    /// It goes no faster.
-    pub(super) top_speed_mps: Fx,
+    /// It goes no faster in a fight, or in a race.
+    pub(super) fighting_mps: Fx,
+    pub(super) racing_mps: Fx,
     /// The share of the tyres' grip that it dares to use.
     pub(super) nerve: Fx,
     /// How much of a target's motion it allows for.
     pub(super) lead: Fx,
-    /// It starts a charge only if it expects to close at least this fast.
-    pub(super) least_hit_mps: Fx,
+    /// It starts a charge only if it expects the speed that a standing start gives in this distance.
+    pub(super) run_up_m: Fx,
     /// How much it weighs its own nose, and a target's weakness: from 0 to 1.
     pub(super) cunning: Fx,
+    /// Whether, in a derby, it leaves alone a car that would give as good as it got.
+    pub(super) picks_its_fights: bool,
     /// Thoughts between looks for a better target.
     pub(super) review_thoughts: u8,
 }
@@ -48,27 +51,33 @@ impl BotLevel {
     pub(super) fn skill(self) -> Skill {
         match self {
             Self::Easy => Skill {
-                top_speed_mps: fx!(13),
+                fighting_mps: super::t("ev", fx!(8)),
+                racing_mps: fx!(14),
                 nerve: fx!(0.55),
-                lead: fx!(0.4),
-                least_hit_mps: fx!(6),
+                lead: super::t("el", fx!(0.2)),
+                run_up_m: super::t("er", fx!(4)),
                 cunning: fx!(0),
+                picks_its_fights: false,
                 review_thoughts: 20,
             },
             Self::Normal => Skill {
-                top_speed_mps: fx!(24),
+                fighting_mps: fx!(24),
+                racing_mps: fx!(24),
                 nerve: fx!(0.72),
                 lead: fx!(0.85),
-                least_hit_mps: fx!(10),
+                run_up_m: fx!(24),
                 cunning: fx!(0.5),
+                picks_its_fights: false,
                 review_thoughts: 8,
             },
             Self::Hard => Skill {
-                top_speed_mps: fx!(45),
+                fighting_mps: fx!(30),
+                racing_mps: fx!(45),
                 nerve: fx!(0.88),
                 lead: fx!(1),
-                least_hit_mps: fx!(11),
+                run_up_m: super::t("hr", fx!(24)),
                 cunning: fx!(1),
+                picks_its_fights: true,
                 review_thoughts: 4,
             },
         }

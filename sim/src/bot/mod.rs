@@ -20,10 +20,11 @@ use sight::Sight;
 
 use crate::math::{Fx, Random};
 use crate::state::World;
-use crate::{Content, Controls, SeatId, State};
+use crate::{Content, Controls, SeatId, State, TICKS_PER_SECOND};
 
 /// It thinks once in this many ticks, each seat on a different one.
 const THINK_TICKS: u32 = 4;
+const THOUGHTS_PER_SECOND: u8 = (TICKS_PER_SECOND / THINK_TICKS) as u8;
 
 /// What a bot remembers between ticks.
 #[derive(Clone, Debug, Serialize, Deserialize)]

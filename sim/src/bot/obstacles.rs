@@ -3,7 +3,9 @@
 //! Each is grown by half the car's width, so that one ray stands for the whole car.
 
 use super::sight::Sight;
-use crate::math::{Bounds, Fx, Mat3, Reach, Vec3, fx, ratio};
+use crate::PropId;
+use crate::content::PlacedSolid;
+use crate::math::{Bounds, Fx, Mat3, Quat, Reach, Vec3, fx, ratio};
 use crate::physics::{Body, BodyKind};
 
 /// A car drives over anything lower.
@@ -40,19 +42,18 @@ struct Footprint {
 impl Obstacles {
     pub(super) fn around(sight: &Sight<'_>, range_m: Fx) -> Self {
         let reach = Reach::new(&Bounds::around(sight.body.position, Vec3::splat(range_m)));
-        let solids = sight.content.arena().data().solids_in(reach);
-        let mut footprints: Vec<_> = solids
-            .filter_map(|(_, solid)| {
-                let footprint = Footprint::new(sight, solid.centre, &solid.basis, &solid.bounds)?;
-                let lean = solid.basis.up().level();
-                let is_ramp = lean.is_longer_than(fx!(0.05)) && !lean.is_longer_than(fx!(0.5));
-                let uphill = (-lean).direction().filter(|_| is_ramp);
-                Some(Footprint {
-                    uphill,
-                    ..footprint
-                })
-            })
+        let arena = sight.content.arena().data();
+        let solids = arena.solids_in(reach).map(|(_, solid)| solid);
+        let props = (sight.world.props.at_home_in(arena, reach))
+            .filter(|&(id, prop)| !can_smash(sight, id, prop.is_rooted))
+            .map(|(_, prop)| &prop.solid);
+        let mut footprints: Vec<_> = (solids.chain(props))
+            .filter_map(|solid| Footprint::of_solid(sight, solid))
             .collect();
+        let zones = (arena.hazard_zones.iter()).filter(|zone| Reach::new(zone).meets(&reach));
+        let upright = Quat::IDENTITY.basis();
+        footprints
+            .extend(zones.filter_map(|zone| Footprint::new(sight, Vec3::ZERO, &upright, zone)));
         let mut nearby = Vec::new();
         sight.world.bodies.search(reach, &mut nearby);
         let bodies = nearby.iter().map(|&id| sight.world.bodies.get(id));
@@ -99,6 +100,17 @@ impl Footprint {
         })
     }
 
+    fn of_solid(sight: &Sight<'_>, solid: &PlacedSolid) -> Option<Self> {
+        let footprint = Self::new(sight, solid.centre, &solid.basis, &solid.bounds)?;
+        let lean = solid.basis.up().level();
+        let is_ramp = lean.is_longer_than(fx!(0.05)) && !lean.is_longer_than(fx!(0.5));
+        let uphill = is_ramp.then(|| (-lean).direction()).flatten();
+        Some(Self {
+            uphill,
+            ..footprint
+        })
+    }
+
     fn of_body(sight: &Sight<'_>, body: &Body) -> Option<Self> {
         let menace = match body.kind {
             BodyKind::Car(car) => match sight.world.cars[car].seat {
@@ -106,6 +118,8 @@ impl Footprint {
                 seat if sight.rival(seat).is_some() => Menace::Traffic,
                 _ => Menace::Solid,
             },
+            BodyKind::Prop(id) if can_smash(sight, id, false) => return None,
+            BodyKind::Prop(_) => Menace::Solid,
             _ if body.inverse_mass * BARGED_MASS_SHARE > sight.body.inverse_mass => return None,
             _ => Menace::Solid,
         };
@@ -148,6 +162,22 @@ impl Footprint {
         }
         (enter_m < leave_m).then_some(enter_m)
     }
+}
+
+/// Whether a prop is harmless, and gives way even to a slow car. A bot drives straight through those.
+fn can_smash(sight: &Sight<'_>, prop: PropId, is_rooted: bool) -> bool {
+    /// The energy of each kilogram at 4 m/s.
+    const SLOW_KJ_PER_KG: Fx = fx!(0.008);
+    let (arena, mass_kg) = (sight.content.arena().data(), sight.model.mass_kg());
+    let kind = arena.kind_of(prop);
+    let is_light = !is_rooted && kind.mass < mass_kg * BARGED_MASS_SHARE;
+    let breaks = || {
+        let outcome = sight
+            .world
+            .preview(arena, prop, kind.impact(mass_kg * SLOW_KJ_PER_KG));
+        outcome.is_some_and(|outcome| outcome.health == 0)
+    };
+    !kind.explodes() && (is_light || breaks())
 }
 
 /// How far a body will have moved when the car gets to it, unless it is getting away.

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::obstacles::{Menace, Obstacles};
 use super::sight::Sight;
 use crate::Controls;
-use crate::math::{Fx, Vec3, fx, ramp, ratio, signed_like, sqrt};
+use crate::math::{Fx, RADIANS_PER_DEGREE, Vec3, fx, ramp, ratio, signed_like, sqrt};
 
 /// Steering comes in steps this coarse, so that "same as last tick" is a good guess.
 const STEER_STEP: i64 = 21;
 
 /// No turn is taken slower than this, and no obstacle crept up to slower than that.
-const TURNING_MPS: Fx = fx!(9);
+const TURNING_MPS: Fx = fx!(8.5);
 const CREEPING_MPS: Fx = fx!(3.5);
 
 /// The sine and cosine of each detour that it tries, to either side: 12, 25, 45, 70 and 100 degrees.
@@ -70,7 +70,8 @@ pub(super) fn follow(sight: &Sight<'_>, intent: &Intent) -> Controls {
 
     let offset = intent.goal - sight.position;
     let (straight, goal_m) = (offset.direction().unwrap_or(heading), offset.length());
-    let minded = if intent.is_charge {
+    let is_careless = sight.skill.cunning == Fx::ZERO;
+    let minded = if intent.is_charge || is_careless {
         Menace::Solid
     } else {
         Menace::Traffic
@@ -91,8 +92,13 @@ pub(super) fn follow(sight: &Sight<'_>, intent: &Intent) -> Controls {
         let room_m = clear_m - sight.length_m() / 2;
         wanted_mps = wanted_mps.min(sqrt(sight.grip_mps2 * room_m * 2).max(CREEPING_MPS));
     }
+    let rolling = if speed_mps < fx!(-1) {
+        intent.gear.opposite()
+    } else {
+        intent.gear
+    };
     Controls {
-        steer: steer_toward(sight, intent.gear, way),
+        steer: steer_toward(sight, intent.gear, rolling, way),
         ..pedals(sight, intent.gear, wanted_mps)
     }
 }
@@ -125,22 +131,22 @@ fn open_way(
 
 /// The fastest that it can take the arc which leaves along `heading` and ends `distance_m` along `way`.
 pub(super) fn turning_speed_mps(sight: &Sight<'_>, heading: Vec3, way: Vec3, distance_m: Fx) -> Fx {
-    if heading.dot(way) < fx!(0.3) {
-        return TURNING_MPS;
-    }
-    let sine = heading.cross(way).y.abs().max(fx!(0.01));
-    let radius_m = distance_m.clamp(fx!(12), fx!(40)) / (sine * 2);
+    let sine = if heading.dot(way) > Fx::ZERO {
+        heading.cross(way).y.abs().max(fx!(0.01))
+    } else {
+        Fx::ONE
+    };
+    let radius_m = distance_m.min(fx!(40)) / (sine * 2);
     sqrt(sight.grip_mps2 * radius_m).max(TURNING_MPS)
 }
 
 fn pedals(sight: &Sight<'_>, gear: Gear, wanted_mps: Fx) -> Controls {
     let excess_mps = sight.speed_mps(gear) - wanted_mps;
-    // More power would turn a slide into a spin.
-    let is_sliding = sight.velocity.dot(sight.right()).abs() > fx!(2.5);
     let (throttle, brake) = match excess_mps {
         excess if excess > fx!(1.5) => (0, u8::MAX),
         excess if excess > Fx::ZERO => (0, 0),
-        _ if is_sliding => (gear.full_throttle() / 2, 0),
+        // More power would turn a slide into a spin.
+        _ if sight.is_sliding() => (gear.full_throttle() / 2, 0),
         _ => (gear.full_throttle(), 0),
     };
     Controls {
@@ -150,25 +156,44 @@ fn pedals(sight: &Sight<'_>, gear: Gear, wanted_mps: Fx) -> Controls {
     }
 }
 
-/// In either gear, steering right takes the leading end to the car's right.
-pub(super) fn steer_toward(sight: &Sight<'_>, gear: Gear, way: Vec3) -> i8 {
+/// Swings the end that leads in `gear` toward `way`, while the car rolls as it would in `rolling`.
+pub(super) fn steer_toward(sight: &Sight<'_>, gear: Gear, rolling: Gear, way: Vec3) -> i8 {
     const GAIN: Fx = fx!(3);
     const DAMPING_S: Fx = fx!(0.45);
-    let aside = way.dot(sight.right());
+    let (aside, swing_radps) = (way.dot(sight.right()), -sight.body.spin.y * gear.sign());
     let error = if way.dot(sight.heading(gear)) > Fx::ZERO {
         aside
     } else {
-        signed_like(Fx::ONE, aside)
+        // With the goal behind it, it keeps to the turn that it has begun.
+        signed_like(Fx::ONE, aside + swing_radps / 2)
     };
-    let swing_radps = -sight.body.spin.y * gear.sign();
-    let mut share = (error * GAIN - swing_radps * DAMPING_S).clamp(Fx::NEG_ONE, Fx::ONE);
+    let most = useful_lock_share(sight);
+    let mut share = (error * GAIN - swing_radps * DAMPING_S).clamp(-most, most);
     let speed_mps = sight.speed_mps(gear);
-    if speed_mps < fx!(-1) {
-        // Still rolling the other way, where the wheel has the opposite effect.
+    if rolling != gear {
         share = -share;
     } else if gear == Gear::Reverse {
         // Steered from behind, a fast car swaps ends at full lock.
         share *= Fx::ONE - ramp(speed_mps, fx!(6), fx!(14)) / 2;
     }
     ((share * (i64::from(i8::MAX) / STEER_STEP)).round() * STEER_STEP).to_num()
+}
+
+/// Beyond this share of the lock the front tyres would slide, and the car turn less.
+fn useful_lock_share(sight: &Sight<'_>) -> Fx {
+    const BEST_SLIP_RAD: Fx = fx!(0.18);
+    let speed_mps = sight.velocity.length().max(Fx::ONE);
+    let wheelbase_m = sight.length_m() * fx!(0.6);
+    let useful_rad = wheelbase_m * sight.grip_mps2 / (speed_mps * speed_mps) + BEST_SLIP_RAD;
+    let lock_deg = sight
+        .model
+        .definition
+        .steering
+        .lock
+        .at(speed_mps * fx!(3.6));
+    if sight.is_sliding() {
+        Fx::ONE
+    } else {
+        ratio(useful_rad, lock_deg * RADIANS_PER_DEGREE).min(Fx::ONE)
+    }
 }

@@ -2,11 +2,9 @@
 
 use super::pilot::{Gear, turning_speed_mps};
 use super::sight::{Rival, Sight};
+use crate::Mode;
 use crate::math::{Fx, Vec3, fx, lerp, ramp, ratio, sqrt};
-use crate::vehicle::Car;
 
-/// About what a stock car manages on loose ground.
-const ACCELERATION_MPS2: Fx = fx!(3.5);
 const TOP_REVERSING_MPS: Fx = fx!(15);
 /// Nobody keeps to one course for longer than this.
 const FORESIGHT_S: Fx = fx!(1.6);
@@ -16,6 +14,9 @@ const AMPLE_MPS: Fx = fx!(18);
 pub(super) struct Prospect {
     /// Where the two would meet.
     pub(super) aim: Vec3,
+    /// The cosine of the turn that it takes to face there.
+    pub(super) alignment: Fx,
+    /// How fast they would close, counting only the speed that the charger brings.
     pub(super) closing_mps: Fx,
     /// Only good for comparing with another's.
     pub(super) worth: Fx,
@@ -29,29 +30,39 @@ impl Prospect {
         let offset = aim - sight.position;
         let (way, distance_m) = (offset.direction()?, offset.length().min(fx!(500)));
         let (alignment, sine) = (heading.dot(way), heading.cross(way).y.abs());
-        let diameter_m = sight.turning_radius_m() * 2;
+        // A car can shed some speed on the way, but not all.
+        let turning_mps = speed_mps.max(Fx::ZERO) * fx!(0.75);
+        let radius_m = ratio(turning_mps * turning_mps, sight.grip_mps2);
+        let diameter_m = radius_m.max(sight.turning_radius_m()) * 2;
         let turn_m = diameter_m * if alignment > Fx::ZERO { sine } else { Fx::ONE };
-        if distance_m < turn_m {
+        // Reversing is for a car that has been stopped, with its tail already toward someone.
+        let is_awkward = gear == Gear::Reverse && (alignment < fx!(0.3) || speed_mps < fx!(-3));
+        // At the last moment, any part of the one car will meet any part of the other.
+        let is_unavoidable = alignment > fx!(0.7) && distance_m < sight.length_m() * fx!(1.5);
+        if (distance_m < turn_m && !is_unavoidable) || is_awkward {
             return None;
         }
 
         let entry_mps =
             speed_mps.clamp(Fx::ZERO, turning_speed_mps(sight, heading, way, distance_m));
         let run_m = (distance_m - sight.length_m() - turn_m / 2).max(Fx::ZERO);
-        let gained = ACCELERATION_MPS2 * sight.car.harm.power * run_m * 2;
+        let gained = sight.acceleration_mps2 * run_m * 2;
         let hit_mps = sqrt(entry_mps * entry_mps + gained).min(top_speed_mps(sight, gear));
-        let seconds = (Fx::ONE - alignment) * fx!(1.6)
+        let seconds = (Fx::ONE - alignment) * fx!(2.2)
             + ratio((-speed_mps).max(Fx::ZERO), sight.grip_mps2)
             + ratio(run_m * 2, (entry_mps + hit_mps).max(Fx::ONE));
         let certainty = Fx::ONE - ramp(seconds, FORESIGHT_S, FORESIGHT_S * 4);
         let fleeing_mps = rival.velocity.dot(way);
-        let closing_mps = hit_mps - fleeing_mps * certainty;
+        if is_bad_trade(sight, rival, ratio(-fleeing_mps, hit_mps), distance_m) {
+            return None;
+        }
+        let closing_mps = hit_mps - fleeing_mps.max(Fx::ZERO) * certainty;
 
-        // Only the speed that it brings itself earns points.
-        let merit = ratio(closing_mps.min(hit_mps).min(AMPLE_MPS), seconds + fx!(1.5));
+        let merit = ratio(closing_mps.min(AMPLE_MPS), seconds + fx!(1.5));
         let wisdom = wisdom(sight, rival, gear, -fleeing_mps);
         Some(Self {
             aim,
+            alignment,
             closing_mps,
             worth: merit * lerp(Fx::ONE, wisdom, sight.skill.cunning) * gear_liking(sight, gear),
         })
@@ -60,8 +71,8 @@ impl Prospect {
 
 pub(super) fn top_speed_mps(sight: &Sight<'_>, gear: Gear) -> Fx {
     match gear {
-        Gear::Forward => sight.skill.top_speed_mps,
-        Gear::Reverse => sight.skill.top_speed_mps.min(TOP_REVERSING_MPS),
+        Gear::Forward => sight.skill.fighting_mps,
+        Gear::Reverse => sight.skill.fighting_mps.min(TOP_REVERSING_MPS),
     }
 }
 
@@ -75,13 +86,27 @@ fn intercept(sight: &Sight<'_>, rival: &Rival<'_>, speed_mps: Fx) -> Vec3 {
     rival.position + rival.velocity * (seconds.min(FORESIGHT_S) * sight.skill.lead)
 }
 
+/// In a derby health never comes back, and only a hit on a slower car takes much more of it than it costs.
+fn is_bad_trade(sight: &Sight<'_>, rival: &Rival<'_>, oncoming_share: Fx, distance_m: Fx) -> bool {
+    const DANGEROUS_MPS: Fx = fx!(9);
+    const COMMITTED_M: Fx = fx!(9);
+    let is_careful = sight.skill.picks_its_fights && sight.world.setup.mode == Mode::Derby;
+    let is_dangerous = oncoming_share > super::t("onc", fx!(0.7))
+        || rival
+            .velocity
+            .is_longer_than(super::t("dan", DANGEROUS_MPS));
+    let can_afford_it = sight.car.health > rival.car.health + super::t("edge", fx!(0.3));
+    is_careful
+        && is_dangerous
+        && distance_m > super::t("com", COMMITTED_M)
+        && !can_afford_it
+        && !sight.is_desperate()
+}
+
 /// What a cunning driver makes of a target: above 1 for a weak one, and far below for a losing head-on.
 fn wisdom(sight: &Sight<'_>, rival: &Rival<'_>, gear: Gear, oncoming_mps: Fx) -> Fx {
-    let reserve = |car: &Car| {
-        let body = sight.content.model(car.model).definition.body;
-        car.health * (body.mass / 1000) * body.toughness
-    };
-    let is_outmatched = reserve(rival.car) >= reserve(sight.car);
+    let is_outmatched =
+        rival.car.health * rival.mass_kg >= sight.car.health * sight.model.mass_kg();
     let head_on = match (gear, is_outmatched) {
         (Gear::Forward, true) => fx!(0.3),
         (Gear::Forward, false) | (Gear::Reverse, true) => fx!(0.6),
@@ -98,7 +123,7 @@ fn gear_liking(sight: &Sight<'_>, gear: Gear) -> Fx {
         Gear::Forward => Fx::ONE,
         Gear::Reverse if is_towing || sight.skill.cunning == Fx::ZERO => Fx::ZERO,
         Gear::Reverse => lerp(
-            fx!(0.6),
+            fx!(0.7),
             fx!(1.3),
             ramp(sight.nose_wear_m(), fx!(0.1), fx!(0.5)),
         ),

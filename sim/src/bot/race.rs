@@ -43,7 +43,7 @@ fn speed_for_bends(sight: &Sight<'_>, course: Course<'_>, next: u32) -> Fx {
     let mut distance_m = (course.centre(next) - sight.position)
         .length()
         .min(fx!(1000));
-    let mut allowed_mps = sight.skill.top_speed_mps;
+    let mut allowed_mps = sight.skill.racing_mps;
     for gate in (next..next + BENDS_IN_VIEW).map(|index| course.gate(index)) {
         let (way_in, way_out) = (gate.way_in, gate.way_out);
         // The arc that touches both legs this far from the gate has a radius of that over tan(turn / 2).

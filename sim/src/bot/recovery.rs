@@ -2,31 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::THINK_TICKS;
+use super::THOUGHTS_PER_SECOND;
+use super::obstacles::{Menace, Obstacles};
 use super::pilot::{Gear, Intent, steer_toward};
 use super::sight::Sight;
-use crate::math::{Fx, Random, Vec3, fx};
-use crate::{Controls, EnginePhase, TICKS_PER_SECOND};
-
-const THOUGHTS_PER_SECOND: u8 = (TICKS_PER_SECOND / THINK_TICKS) as u8;
+use crate::math::{Fx, Random, Vec3, fx, ratio, sqrt};
+use crate::{Controls, EnginePhase};
 
 /// A car that has gained less than this in each of so many thoughts, at a crawl, is pushing something.
 const CRAWL_MPS: Fx = fx!(2.5);
 const LEAST_GAIN_MPS: Fx = fx!(0.03);
 const BLOCKED_THOUGHTS: u8 = 5;
 
-/// A car that has stayed this near one spot for so long is trapped, and waits that much longer for a reset.
-const TRAP_RADIUS_M: Fx = fx!(3);
-const TRAPPED_THOUGHTS: u8 = 4 * THOUGHTS_PER_SECOND;
-const WAITING_THOUGHTS: u8 = 5 * THOUGHTS_PER_SECOND;
+/// A car is lingering while it stays this near a spot that trails it on a leash, and slowly catches up.
+/// Unlike its speed, that is not fooled by rocking to and fro.
+const LINGERING_M: Fx = fx!(2.2);
+const LEASH_M: Fx = fx!(3);
+const CATCH_UP_THOUGHTS: i64 = 40;
 
-/// Only a car that is trying to move, and does not, is allowed a reset.
-const ASKING_FOR_RESET: Controls = Controls {
-    throttle: 1,
-    steer: 0,
-    brake: u8::MAX,
-    buttons: Controls::RESET,
-};
+/// A car that has lingered so long is trapped. It pushes one way for longer than a reset takes to come.
+const TRAPPED_THOUGHTS: u8 = 5 * THOUGHTS_PER_SECOND / 2;
+const HEAVING_THOUGHTS: u8 = 9 * THOUGHTS_PER_SECOND / 2;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Recovery {
@@ -35,7 +31,6 @@ pub(super) struct Recovery {
     blocked_thoughts: u8,
     escape_gear: Gear,
     escape_thoughts_left: u8,
-    /// A spot that it has been near for `lingering_thoughts`.
     spot: Vec3,
     lingering_thoughts: u8,
     /// The car's count of them, which tells of a reset.
@@ -50,32 +45,34 @@ impl Recovery {
         intent: &Intent,
         random: &mut Random,
     ) -> Option<Controls> {
-        let is_overturned = sight.body.rotation.basis().up().y < fx!(0.5);
-        if self.is_trapped(sight) || is_overturned {
-            return Some(ASKING_FOR_RESET);
-        }
+        self.watch_for_lingering(sight);
         let is_escaping = self.escape_thoughts_left > 0;
         let gear = if is_escaping {
             self.escape_gear
         } else {
             intent.gear
         };
-        if self.is_blocked(sight, gear) {
+        let is_blocked = self.is_blocked(sight, gear);
+        let is_overturned = sight.body.rotation.basis().up().y < fx!(0.5);
+        if self.lingering_thoughts >= TRAPPED_THOUGHTS || is_overturned {
+            return Some(self.heave(sight, gear));
+        }
+        if is_blocked {
+            let room_m = random.share() * 4 + fx!(3);
+            let seconds = sqrt(ratio(room_m * 2, sight.acceleration_mps2.max(fx!(1.5))));
             self.escape_gear = gear.opposite();
-            self.escape_thoughts_left = random.between(16, 28) as u8;
+            self.escape_thoughts_left = (seconds * i64::from(THOUGHTS_PER_SECOND)).to_num();
         }
         self.escape_thoughts_left = self.escape_thoughts_left.checked_sub(1)?;
-
-        let way = (intent.goal - sight.position)
-            .direction()
-            .unwrap_or(sight.forward);
         if self.escape_gear == intent.gear && sight.speed_mps(intent.gear) > CRAWL_MPS {
             self.escape_thoughts_left = 0;
         }
-        // Whichever way it rolls, this swings the intended end toward the goal.
+        let way = (intent.goal - sight.position)
+            .direction()
+            .unwrap_or(sight.forward);
         Some(Controls {
             throttle: self.escape_gear.full_throttle(),
-            steer: steer_toward(sight, intent.gear, way),
+            steer: steer_toward(sight, intent.gear, self.escape_gear, way),
             ..Controls::default()
         })
     }
@@ -84,16 +81,42 @@ impl Recovery {
         (fx!(-1000)..=fx!(1000)).contains(&self.speed_mps) && self.spot.fits(fx!(1000000))
     }
 
-    fn is_trapped(&mut self, sight: &Sight<'_>) -> bool {
-        let placements = sight.car.counts.placements;
-        if placements != self.placements
-            || (sight.position - self.spot).is_longer_than(TRAP_RADIUS_M)
-            || self.lingering_thoughts >= TRAPPED_THOUGHTS + WAITING_THOUGHTS
-        {
-            (self.spot, self.lingering_thoughts, self.placements) = (sight.position, 0, placements);
+    /// Pushes straight toward the most room. If the car stays put, that is what earns it a reset.
+    fn heave(&mut self, sight: &Sight<'_>, gear: Gear) -> Controls {
+        if self.lingering_thoughts == TRAPPED_THOUGHTS {
+            let range_m = sight.length_m() + fx!(4);
+            let obstacles = Obstacles::around(sight, range_m);
+            let room_m =
+                |gear| obstacles.clear_run_m(sight.heading(gear), range_m, Menace::Traffic);
+            let is_better_behind = room_m(gear.opposite()) > room_m(gear);
+            self.escape_gear = if is_better_behind {
+                gear.opposite()
+            } else {
+                gear
+            };
         }
-        self.lingering_thoughts += 1;
-        self.lingering_thoughts > TRAPPED_THOUGHTS
+        self.escape_thoughts_left = THOUGHTS_PER_SECOND / 3;
+        let is_hopeless = sight.car.needs_reset() || !sight.velocity.is_longer_than(fx!(0.5));
+        Controls {
+            throttle: self.escape_gear.full_throttle(),
+            buttons: if is_hopeless { Controls::RESET } else { 0 },
+            ..Controls::default()
+        }
+    }
+
+    fn watch_for_lingering(&mut self, sight: &Sight<'_>) {
+        let lag = (self.spot - sight.position).capped(LEASH_M);
+        self.spot = sight.position + lag - lag / CATCH_UP_THOUGHTS;
+        let placements = sight.car.counts.placements;
+        let is_lingering = !lag.is_longer_than(LINGERING_M)
+            && placements == self.placements
+            && self.lingering_thoughts < TRAPPED_THOUGHTS + HEAVING_THOUGHTS;
+        self.lingering_thoughts = if is_lingering {
+            self.lingering_thoughts + 1
+        } else {
+            0
+        };
+        self.placements = placements;
     }
 
     fn is_blocked(&mut self, sight: &Sight<'_>, gear: Gear) -> bool {

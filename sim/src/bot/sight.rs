@@ -3,8 +3,9 @@
 use super::level::Skill;
 use super::pilot::Gear;
 use crate::content::Model;
-use crate::math::{Face, Fx, Vec3, fx};
+use crate::math::{Face, Fx, Vec3, fx, ratio};
 use crate::physics::{Body, GRAVITY_MPS2};
+use crate::rules::HIDE_TICKS;
 use crate::state::World;
 use crate::vehicle::Car;
 use crate::{Content, SeatId};
@@ -22,12 +23,15 @@ pub(super) struct Sight<'a> {
     pub(super) forward: Vec3,
     /// How hard it dares to corner or brake where it is.
     pub(super) grip_mps2: Fx,
+    /// About how hard it can speed up, as damaged as it is.
+    pub(super) acceleration_mps2: Fx,
 }
 
 /// A car that is worth hitting.
 pub(super) struct Rival<'a> {
     pub(super) seat: SeatId,
     pub(super) car: &'a Car,
+    pub(super) mass_kg: Fx,
     pub(super) position: Vec3,
     pub(super) velocity: Vec3,
 }
@@ -58,6 +62,7 @@ impl<'a> Sight<'a> {
             velocity: body.velocity.level(),
             forward: forward.unwrap_or(-Vec3::Z),
             grip_mps2: Fx::ZERO,
+            acceleration_mps2: acceleration_mps2(content, world, car),
         };
         sight.grip_mps2 = sight.grip_at(sight.position);
         Some(sight)
@@ -86,6 +91,15 @@ impl<'a> Sight<'a> {
         self.velocity.dot(self.heading(gear))
     }
 
+    /// Whether it must land a hit soon, or be counted out.
+    pub(super) fn is_desperate(&self) -> bool {
+        self.world.seats[self.seat].standing.hiding_ticks > HIDE_TICKS / 2
+    }
+
+    pub(super) fn is_sliding(&self) -> bool {
+        self.velocity.dot(self.right()).abs() > fx!(2.5)
+    }
+
     pub(super) fn length_m(&self) -> Fx {
         self.model.outline.size().z
     }
@@ -108,6 +122,7 @@ impl<'a> Sight<'a> {
         (!is_friend && car.health > Fx::ZERO).then(|| Rival {
             seat,
             car,
+            mass_kg: self.content.model(car.model).mass_kg(),
             position: body.position.level(),
             velocity: body.velocity.level(),
         })
@@ -116,4 +131,20 @@ impl<'a> Sight<'a> {
     pub(super) fn rivals(&self) -> impl Iterator<Item = Rival<'a>> {
         self.world.seats.ids().filter_map(|seat| self.rival(seat))
     }
+}
+
+fn acceleration_mps2(content: &Content, world: &World, car: &Car) -> Fx {
+    /// About what two driven wheels can put down on dirt.
+    const TRACTION_MPS2: Fx = fx!(4);
+    /// Losses, drag and gear changes leave about this much of the pull in first gear.
+    const USEFUL_SHARE: Fx = fx!(0.55);
+    let model = content.model(car.model);
+    let (Some(engine), Some(wheel)) = (&model.definition.engine, model.wheels.first()) else {
+        return Fx::ZERO;
+    };
+    let towed = (car.trailer).map(|trailer| content.model(world.cars[trailer].model));
+    let mass_kg = model.mass_kg() + towed.map_or(Fx::ZERO, Model::mass_kg);
+    let torque_nm = engine.torque.at(engine.top_rpm / 2) * car.harm.power.max(Fx::ZERO);
+    let pull_mps2 = ratio(torque_nm * engine.gears[0], wheel.axle.radius * mass_kg);
+    (pull_mps2 * USEFUL_SHARE).min(TRACTION_MPS2)
 }

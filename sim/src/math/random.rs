@@ -20,11 +20,6 @@ impl Random {
         mixed ^ mixed >> 31
     }
 
-    /// At least `low` and below `high`.
-    pub(crate) fn between(&mut self, low: u16, high: u16) -> u16 {
-        low + (((self.bits() >> 32) * u64::from(high - low)) >> 32) as u16
-    }
-
     /// At least 0 and below 1.
     pub(crate) fn share(&mut self) -> Fx {
         Fx::from_bits((self.bits() >> 32) as i64)

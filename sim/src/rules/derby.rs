@@ -1,13 +1,24 @@
 //! The derby: the last car running wins, and one that stops fighting is counted out.
 
-use super::OutReason;
+use super::{Blame, OutReason};
 use crate::event::EventKind;
-use crate::math::Fx;
+use crate::math::{Fx, fx, lerp};
 use crate::state::World;
 use crate::{SeatId, TICKS_PER_SECOND};
 
 /// A car that lands no hit for this long is counted out. Being hit does not restart the count.
 pub(crate) const HIDE_TICKS: u32 = 60 * TICKS_PER_SECOND;
+
+/// What a crash with another car costs, at realistic damage.
+///
+/// It is the same for every vehicle, or the heaviest would simply outlast the rest. It favours whoever
+/// brought the speed even more than other modes do, or the timid would outlast the bold.
+pub(super) fn health_cost(energy_kj: Fx, blame: Blame) -> Fx {
+    const WHOLE_CAR_KJ: i64 = 400;
+    const RAMMING: Fx = fx!(0.2);
+    const RAMMED: Fx = fx!(1.8);
+    energy_kj / WHOLE_CAR_KJ * lerp(crate::bot::t("ram", RAMMING), RAMMED, blame.share)
+}
 
 impl World {
     pub(super) fn judge_derby(&mut self) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::OutReason;
+use super::{OutReason, derby};
 use crate::event::{EventKind, Happening};
 use crate::math::{Fx, fx};
 use crate::physics::TICK_HZ;
@@ -16,11 +16,10 @@ const POINTS_FOR_A_WRECK: Fx = fx!(50);
 
 /// A car that brought less of the closing speed than this was only in the way.
 const LEAST_CREDITED_SHARE: Fx = fx!(0.25);
-/// The least severity that counts as a hit, and not as a nudge.
-const LEAST_SEVERITY: Fx = fx!(0.005);
-/// The severity of a sedan's nose in another's side at about 50 km/h.
-const HARD_SEVERITY: Fx = fx!(0.15);
-const MOST_SEVERITY: Fx = fx!(10);
+/// Less is a nudge, and not a hit.
+const LEAST_HIT_KJ: Fx = fx!(2);
+/// About a sedan's nose in another's side at 50 km/h.
+const HARD_HIT_KJ: Fx = fx!(55);
 /// A crash hurts for several ticks. It is announced once it has done no harm for this many.
 const SETTLING_TICKS: u32 = 6;
 
@@ -60,8 +59,8 @@ pub(super) struct Hit {
     by: SeatId,
     /// When it last did harm.
     tick: u32,
-    /// The health that it would take at realistic damage, as far as `by` is to blame.
-    severity: Fx,
+    /// As far as `by` is to blame, and counted only until it is hard.
+    energy_kj: Fx,
     /// What it has earned, until that is announced.
     points: Option<Fx>,
     /// How far the victim has spun since, until that is rewarded.
@@ -71,7 +70,7 @@ pub(super) struct Hit {
 impl Hit {
     pub(super) fn is_valid(&self) -> bool {
         let is_modest = |value: Fx| (fx!(-1000)..=fx!(1000)).contains(&value);
-        is_modest(self.severity)
+        is_modest(self.energy_kj)
             && [self.points, self.spun_rad]
                 .into_iter()
                 .flatten()
@@ -80,52 +79,65 @@ impl Hit {
 }
 
 impl World {
-    /// Takes from a car's health what a crash would at realistic damage, as the rules allow.
-    pub(crate) fn hurt(&mut self, car: CarId, amount: Fx, blame: Option<Blame>) {
+    /// Takes from a car's health for the energy that its metal has taken up, as the rules allow.
+    pub(crate) fn hurt(
+        &mut self,
+        content: &Content,
+        car: CarId,
+        energy_kj: Fx,
+        blame: Option<Blame>,
+    ) {
         let (victim, health) = (self.cars[car].seat, self.cars[car].health);
         let attacker = blame
-            .map(|blame| (self.cars[blame.car].seat, blame.share))
+            .map(|blame| (self.cars[blame.car].seat, blame))
             .filter(|&(seat, _)| seat != victim);
         let is_spared = self.is_after_the_end()
             || self.is_protected(victim)
             || attacker.is_some_and(|(seat, _)| self.are_teammates(seat, victim));
-        if is_spared || amount <= Fx::ZERO || health == Fx::ZERO {
+        if is_spared || energy_kj <= Fx::ZERO || health == Fx::ZERO {
             return;
         }
+        let amount = match attacker {
+            Some((_, blame)) if self.setup.mode == Mode::Derby => {
+                derby::health_cost(energy_kj, blame)
+            }
+            _ => content.model(self.cars[car].model).health_cost(energy_kj),
+        };
         let lost = amount.saturating_mul(self.setup.damage_scale()).min(health);
         self.cars[car].health -= lost;
         if self.seats[victim].car != car {
             return;
         }
-        if let Some((by, share)) = attacker.filter(|&(_, share)| share >= LEAST_CREDITED_SHARE) {
+        if let Some((by, blame)) = attacker.filter(|(_, blame)| blame.share >= LEAST_CREDITED_SHARE)
+        {
             // Meeting head-on earns both drivers full credit.
-            let credit = (share * 2).min(Fx::ONE);
+            let credit = (blame.share * 2).min(Fx::ONE);
             let points = lost * POINTS_FOR_A_WHOLE_CAR * credit;
-            self.add_to_hit(victim, by, amount.min(MOST_SEVERITY) * credit, points);
+            self.add_to_hit(victim, by, energy_kj * credit, points);
         }
         if lost == health {
             self.wreck(victim);
         }
     }
 
-    fn add_to_hit(&mut self, victim: SeatId, by: SeatId, severity: Fx, points: Fx) {
+    fn add_to_hit(&mut self, victim: SeatId, by: SeatId, energy_kj: Fx, points: Fx) {
         let goes_on = |hit: &Hit| hit.by == by && hit.points.is_some();
         let so_far = self.seats[victim].standing.hit.filter(goes_on);
         if so_far.is_none() {
             self.settle_hit(victim);
         }
-        let (old_severity, old_points) = so_far.map_or_else(Default::default, |hit| {
-            (hit.severity, hit.points.unwrap_or_default())
+        let (old_kj, old_points) = so_far.map_or_else(Default::default, |hit| {
+            (hit.energy_kj, hit.points.unwrap_or_default())
         });
         let hit = Hit {
             by,
             tick: self.tick,
-            severity: (old_severity + severity).min(MOST_SEVERITY),
+            energy_kj: old_kj.saturating_add(energy_kj).min(HARD_HIT_KJ),
             points: Some((old_points + points).min(POINTS_FOR_A_WHOLE_CAR)),
             spun_rad: Some(Fx::ZERO),
         };
         self.seats[victim].standing.hit = Some(hit);
-        if hit.severity >= LEAST_SEVERITY {
+        if hit.energy_kj >= LEAST_HIT_KJ {
             self.seats[by].standing.hiding_ticks = 0;
         }
     }
@@ -141,7 +153,7 @@ impl World {
         }
         if age_ticks > CREDIT_TICKS {
             self.seats[victim].standing.hit = None;
-        } else if age_ticks <= SPIN_TICKS && hit.severity >= LEAST_SEVERITY {
+        } else if age_ticks <= SPIN_TICKS && hit.energy_kj >= LEAST_HIT_KJ {
             self.watch_for_spin(victim);
         }
     }
@@ -152,7 +164,7 @@ impl World {
         else {
             return;
         };
-        let (by, is_hard) = (hit.by, hit.severity >= HARD_SEVERITY);
+        let (by, is_hard) = (hit.by, hit.energy_kj >= HARD_HIT_KJ);
         match hit.points.take() {
             Some(points) if is_hard => {
                 self.award(by, victim, Award::HardHit, points + POINTS_FOR_A_HARD_HIT);
@@ -206,7 +218,8 @@ impl World {
         }
     }
 
-    /// Wrecks a car that has lost too many wheels to drive, since it could only sit out the round.
+    /// Wrecks a car that has lost too many wheels to drive, since it could only sit out the round. Where
+    /// there are new cars to be had, asking for a reset with any wheel off does the same.
     pub(super) fn write_off_if_crippled(&mut self, content: &Content, seat: SeatId) {
         let id = self.seats[seat].car;
         let car = &self.cars[id];
@@ -216,7 +229,8 @@ impl World {
         }
         let mut wheels = car.wheels.iter().zip(&content.model(car.model).wheels);
         let has_drive = wheels.any(|(wheel, mount)| wheel.attached && mount.axle.driven);
-        if !has_drive || lost * 2 >= car.wheels.len() {
+        let is_given_up = car.reset_in_ticks.is_some() && self.setup.mode != Mode::Derby;
+        if !has_drive || lost * 2 >= car.wheels.len() || is_given_up {
             self.cars[id].health = Fx::ZERO;
             self.wreck(seat);
         }

@@ -113,7 +113,7 @@ impl Setup {
     pub fn new(mode: Mode) -> Self {
         let (countdown_seconds, damage_percent) = match mode {
             Mode::Deathmatch => (3, 100),
-            Mode::Derby => (3, 40),
+            Mode::Derby => (3, 30),
             Mode::Race => (3, 50),
             Mode::Free | Mode::Scenario => (0, 100),
         };

@@ -146,11 +146,7 @@ impl World {
             self.note_dent(owner, metal.skin.rest, outward);
         }
         if let Crushable::Car(car) = owner {
-            self.hurt(
-                car,
-                content.model(self.cars[car].model).health_cost(energy_kj),
-                blame,
-            );
+            self.hurt(content, car, energy_kj, blame);
         }
     }
 }

@@ -309,8 +309,7 @@ impl Outcome<'_> {
                 (None, Other::Ground) => GROUND_COST,
                 (None, _) => Fx::ONE,
             };
-            let model = content.model(world.cars[car].model);
-            world.hurt(car, model.health_cost(energy_kj * taken * cost), blame);
+            world.hurt(content, car, energy_kj * taken * cost, blame);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::content::Model;
 use crate::definition::{Checker, Terrain};
-use crate::math::{Bounds, Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx};
+use crate::math::{Bounds, Face, Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx};
 use crate::physics::{Body, BodyKind, SLOP_M};
 use crate::state::World;
 use crate::{CarId, Content, ContentHash, DataError};
@@ -95,6 +95,17 @@ pub(super) fn standing(model: &Model, terrain: &Terrain, at: [Fx; 2], attitude: 
             definition.body.friction,
         )
     }
+}
+
+/// Whether the ground is as far below each corner of a car as below its middle, so that nothing can beach it.
+pub(super) fn lies_evenly(body: &Body, terrain: &Terrain) -> bool {
+    const UNEVEN_M: Fx = fx!(0.25);
+    let basis = body.rotation.basis();
+    let clearance_m = |point: Vec3| point.y - terrain.height_under(point);
+    Face::TOP.corners().into_iter().all(|corner| {
+        let point = body.position + basis.to_world(body.outline.corner(corner).level());
+        clearance_m(point).dist(clearance_m(body.position)) < UNEVEN_M
+    })
 }
 
 /// A trailer in line behind its tow car, and moving with it. The points are in each one's body space.

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::placement::{Start, behind, level, standing};
+use super::placement::{Start, behind, level, lies_evenly, standing};
 use super::{Car, Counts, Drivetrain, Wheel};
 use crate::content::Model;
 use crate::crush::Shell;
@@ -102,7 +102,9 @@ impl World {
         let racing = self.racing_attitude(content, self.cars[car].seat);
         let attitude = racing.unwrap_or_else(|| level(from.rotation));
         let rings = (1..=RINGS).flat_map(|ring| (0..SPOTS_IN_A_RING).map(move |spot| (ring, spot)));
-        let mut spots = [(0, 0)].into_iter().chain(rings).map(|(ring, spot)| {
+        // A car that is stuck on its wheels would only be stuck again where it stands.
+        let in_place = (from.rotation.basis().up().y < fx!(0.5)).then_some((0, 0));
+        let mut spots = in_place.into_iter().chain(rings).map(|(ring, spot)| {
             let ((sin, cos), radius_m) =
                 (sin_cos(TAU * spot / SPOTS_IN_A_RING), RING_SPACING_M * ring);
             let at = [middle.x + sin * radius_m, middle.z + cos * radius_m];
@@ -111,6 +113,7 @@ impl World {
         // The far side of a wall is no place to be rescued to.
         let near = spots.find(|body| {
             arena.is_open_between(from.position, body.position)
+                && lies_evenly(body, &arena.definition.terrain)
                 && self.has_room(content, &rig, body)
         });
         let body = near.unwrap_or_else(|| self.starting_place(content, &rig));

@@ -158,7 +158,14 @@ impl fmt::Display for Outcome {
             self.count_out(OutReason::CountedOut),
             self.count_out(OutReason::Finished),
         )?;
-        (self.winners()).try_for_each(|it| write!(out, " {} {}", it.level.name(), it.vehicle))
+        (self.winners()).try_for_each(|it| write!(out, " {} {}", it.level.name(), it.vehicle))?;
+        if heat.levels == HARD_AND_EASY {
+            let hard = (self.entrants.iter()).filter(|it| it.level == BotLevel::Hard);
+            let mut places: Vec<_> = hard.map(|it| it.seat.place).collect();
+            places.sort_unstable();
+            write!(out, "; hard came {places:?}")?;
+        }
+        Ok(())
     }
 }
 

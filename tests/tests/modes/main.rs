@@ -1,0 +1,7 @@
+//! The modes' rules, and the bots that play them.
+
+mod bots;
+mod derby;
+mod game;
+mod race;
+mod round;
