@@ -51,11 +51,11 @@ impl BotLevel {
     pub(super) fn skill(self) -> Skill {
         match self {
             Self::Easy => Skill {
-                fighting_mps: super::t("ev", fx!(8)),
+                fighting_mps: fx!(8),
                 racing_mps: fx!(14),
                 nerve: fx!(0.55),
-                lead: super::t("el", fx!(0.2)),
-                run_up_m: super::t("er", fx!(4)),
+                lead: fx!(0.2),
+                run_up_m: fx!(4),
                 cunning: fx!(0),
                 picks_its_fights: false,
                 review_thoughts: 20,
@@ -75,7 +75,7 @@ impl BotLevel {
                 racing_mps: fx!(45),
                 nerve: fx!(0.88),
                 lead: fx!(1),
-                run_up_m: super::t("hr", fx!(24)),
+                run_up_m: fx!(24),
                 cunning: fx!(1),
                 picks_its_fights: true,
                 review_thoughts: 4,

@@ -91,14 +91,11 @@ fn is_bad_trade(sight: &Sight<'_>, rival: &Rival<'_>, oncoming_share: Fx, distan
     const DANGEROUS_MPS: Fx = fx!(9);
     const COMMITTED_M: Fx = fx!(9);
     let is_careful = sight.skill.picks_its_fights && sight.world.setup.mode == Mode::Derby;
-    let is_dangerous = oncoming_share > super::t("onc", fx!(0.7))
-        || rival
-            .velocity
-            .is_longer_than(super::t("dan", DANGEROUS_MPS));
-    let can_afford_it = sight.car.health > rival.car.health + super::t("edge", fx!(0.3));
+    let is_dangerous = oncoming_share > fx!(0.7) || rival.velocity.is_longer_than(DANGEROUS_MPS);
+    let can_afford_it = sight.car.health > rival.car.health + fx!(0.3);
     is_careful
         && is_dangerous
-        && distance_m > super::t("com", COMMITTED_M)
+        && distance_m > COMMITTED_M
         && !can_afford_it
         && !sight.is_desperate()
 }

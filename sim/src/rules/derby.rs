@@ -17,7 +17,7 @@ pub(super) fn health_cost(energy_kj: Fx, blame: Blame) -> Fx {
     const WHOLE_CAR_KJ: i64 = 400;
     const RAMMING: Fx = fx!(0.2);
     const RAMMED: Fx = fx!(1.8);
-    energy_kj / WHOLE_CAR_KJ * lerp(crate::bot::t("ram", RAMMING), RAMMED, blame.share)
+    energy_kj / WHOLE_CAR_KJ * lerp(RAMMING, RAMMED, blame.share)
 }
 
 impl World {
