@@ -118,6 +118,16 @@ pub enum Shape {
     Cage,
     /// What is under a floor: rails, gearbox, shaft, exhaust and tank.
     Underbody,
+    /// A beam between two wheels, with a brake disc and a spring at each end.
+    Axle,
+    /// One of the vehicle's own wheels, lying down.
+    SpareWheel,
+    /// A supercharger, with its intake facing forward.
+    Supercharger,
+    /// A round lamp in a pod, facing forward.
+    Lamp,
+    /// Two uprights, and rungs between them from side to side.
+    Ladder,
 }
 
 /// A solid thing in or on the body.
@@ -166,12 +176,12 @@ impl Fitting {
     /// All of its tags.
     pub fn tags(&self) -> Vec<&str> {
         let by_shape: &[&str] = match self.shape {
-            Shape::Block | Shape::Drum | Shape::WingMirror | Shape::Underbody => &["fitting"],
             Shape::Seat | Shape::Driver | Shape::Dashboard | Shape::Cage => {
                 &["fitting", "interior"]
             }
             Shape::SteeringWheel => &["fitting", "interior", "moving"],
             Shape::Engine => &["fitting", "engine"],
+            _ => &["fitting"],
         };
         by_shape
             .iter()

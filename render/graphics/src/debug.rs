@@ -211,7 +211,7 @@ fn draw_car_shapes(lines: &mut Gizmos, car: &CarView, model: &ModelView, place: 
 fn draw_other_shapes(lines: &mut Gizmos, feed: &Feed, stage: &Stage, frame: &Frame) {
     for loose in &frame.loose {
         lines.cube(
-            feed.loose_place(loose).with_scale(loose.size.into()),
+            feed.place(loose).with_scale(loose.size.into()),
             body_colour(loose.asleep),
         );
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use crumple_sim::TICKS_PER_SECOND;
-use crumple_sim::view::{CarView, Event, Frame, LooseView, PropView, Stage};
+use crumple_sim::view::{Event, Frame, Stage};
 
 use crate::Step;
-use crate::motion::{Easing, Mover, blended, transform};
+use crate::motion::{Easing, Tracked, blended, transform};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Feed>()
@@ -54,30 +54,9 @@ impl Feed {
     /// Reports that a rollback has replaced a frame with another of the same tick. Whatever moved glides to
     /// its true place instead of jumping there.
     pub fn correct(&mut self, mistaken: &Frame, corrected: &Frame) {
-        for car in &corrected.cars {
-            if let Some(was) = same_car(mistaken, car) {
-                self.easing
-                    .absorb(Mover::Car(car.id), transform(was.pose), transform(car.pose));
-            }
-        }
-        for prop in &corrected.props {
-            if let Some(was) = same_prop(mistaken, prop) {
-                self.easing.absorb(
-                    Mover::Prop(prop.id),
-                    transform(was.pose),
-                    transform(prop.pose),
-                );
-            }
-        }
-        for loose in &corrected.loose {
-            if let Some(was) = same_loose(mistaken, loose) {
-                self.easing.absorb(
-                    Mover::Loose(loose.id),
-                    transform(was.pose),
-                    transform(loose.pose),
-                );
-            }
-        }
+        self.absorb(mistaken, &corrected.cars);
+        self.absorb(mistaken, &corrected.props);
+        self.absorb(mistaken, &corrected.loose);
     }
 
     /// Reports an event, once, as soon as it is predicted.
@@ -122,31 +101,20 @@ impl Feed {
         self.moment.as_ref().map_or(0.0, tick) / f64::from(TICKS_PER_SECOND)
     }
 
-    /// What a car of the later frame is blended from, and how far. A car that was just placed is not blended.
-    pub(crate) fn earlier_car<'a>(&'a self, car: &'a CarView) -> (&'a CarView, f32) {
+    /// What a thing of the later frame is blended from, and how far. One that was just placed is not blended.
+    pub(crate) fn earlier<'a, T: Tracked>(&'a self, thing: &'a T) -> (&'a T, f32) {
         let earlier = self
             .moment
             .as_ref()
-            .and_then(|moment| Some((same_car(&moment.earlier, car)?, moment.blend)));
-        earlier.unwrap_or((car, 1.0))
+            .and_then(|moment| Some((thing.same_in(&moment.earlier)?, moment.blend)));
+        earlier.unwrap_or((thing, 1.0))
     }
 
-    pub(crate) fn car_place(&self, car: &CarView) -> Transform {
-        let (earlier, blend) = self.earlier_car(car);
-        self.easing
-            .eased(Mover::Car(car.id), blended(earlier.pose, car.pose, blend))
-    }
-
-    pub(crate) fn prop_place(&self, prop: &PropView) -> Transform {
-        let earlier = self
-            .moment
-            .as_ref()
-            .and_then(|moment| Some((same_prop(&moment.earlier, prop)?, moment.blend)));
-        let (earlier, blend) = earlier.unwrap_or((prop, 1.0));
-        self.easing.eased(
-            Mover::Prop(prop.id),
-            blended(earlier.pose, prop.pose, blend),
-        )
+    /// Where a thing of the later frame is drawn.
+    pub(crate) fn place(&self, thing: &impl Tracked) -> Transform {
+        let (earlier, blend) = self.earlier(thing);
+        let between = blended(earlier.pose(), thing.pose(), blend);
+        self.easing.eased(thing.mover(), between)
     }
 
     pub(crate) fn hazard_place(&self, hazard: u8) -> Option<Transform> {
@@ -156,37 +124,14 @@ impl Feed {
         Some(blended(*earlier.or(later)?, *later?, moment.blend))
     }
 
-    pub(crate) fn loose_place(&self, loose: &LooseView) -> Transform {
-        let earlier = self
-            .moment
-            .as_ref()
-            .and_then(|moment| Some((same_loose(&moment.earlier, loose)?, moment.blend)));
-        let (earlier, blend) = earlier.unwrap_or((loose, 1.0));
-        self.easing.eased(
-            Mover::Loose(loose.id),
-            blended(earlier.pose, loose.pose, blend),
-        )
+    fn absorb(&mut self, mistaken: &Frame, corrected: &[impl Tracked]) {
+        for thing in corrected {
+            if let Some(was) = thing.same_in(mistaken) {
+                let (from, to) = (transform(was.pose()), transform(thing.pose()));
+                self.easing.absorb(thing.mover(), from, to);
+            }
+        }
     }
-}
-
-fn same_car<'a>(frame: &'a Frame, car: &CarView) -> Option<&'a CarView> {
-    frame
-        .car(car.id)
-        .filter(|other| other.placements == car.placements && other.model == car.model)
-}
-
-/// A prop that has been made anew since is another.
-fn same_prop<'a>(frame: &'a Frame, prop: &PropView) -> Option<&'a PropView> {
-    let is_new = |other: &PropView| prop.phase.is_standing() && other.since_tick != prop.since_tick;
-    frame.prop(prop.id).filter(|other| !is_new(other))
-}
-
-fn same_loose<'a>(frame: &'a Frame, loose: &LooseView) -> Option<&'a LooseView> {
-    let index = frame
-        .loose
-        .binary_search_by_key(&loose.id, |other| other.id)
-        .ok()?;
-    Some(&frame.loose[index]).filter(|other| other.kind == loose.kind)
 }
 
 fn age_feed(time: Res<Time>, mut feed: ResMut<Feed>) {
@@ -220,7 +165,7 @@ mod tests {
 
     fn drawn_z(feed: &mut Feed, earlier: &Frame, later: &Frame, blend: f32) -> f32 {
         feed.show(Arc::new(earlier.clone()), Arc::new(later.clone()), blend);
-        feed.car_place(&later.cars[0]).translation.z - earlier.cars[0].pose.position[2]
+        feed.place(&later.cars[0]).translation.z - earlier.cars[0].pose.position[2]
     }
 
     #[test]

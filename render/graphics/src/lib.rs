@@ -23,6 +23,7 @@ mod quality;
 mod readiness;
 mod shaders;
 mod space;
+mod strew;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::CameraUpdateSystems;

@@ -2,7 +2,7 @@
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use crumple_sim::view::{CarView, Frame, Pose};
+use crumple_sim::view::{CarView, Frame, LooseView, Pose, PropView};
 use crumple_sim::{BodyId, CarId, PropId};
 
 use crate::{Feed, Step};
@@ -57,7 +57,7 @@ fn place_cars(feed: Res<Feed>, mut shown: ResMut<ShownCars>) {
         feed.frame()
             .iter()
             .flat_map(|frame| &frame.cars)
-            .map(|car| (car.id, feed.car_place(car))),
+            .map(|car| (car.id, feed.place(car))),
     );
 }
 
@@ -69,6 +69,61 @@ pub(crate) enum Mover {
     Prop(PropId),
     /// By its index in the arena.
     Hazard(u8),
+}
+
+/// What a frame says of a [`Mover`].
+pub(crate) trait Tracked {
+    fn mover(&self) -> Mover;
+    fn pose(&self) -> Pose;
+    /// Itself in another frame, unless it has been made anew or put somewhere new in between.
+    fn same_in<'a>(&self, frame: &'a Frame) -> Option<&'a Self>;
+}
+
+impl Tracked for CarView {
+    fn mover(&self) -> Mover {
+        Mover::Car(self.id)
+    }
+
+    fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    fn same_in<'a>(&self, frame: &'a Frame) -> Option<&'a Self> {
+        let is_same =
+            |other: &&Self| other.placements == self.placements && other.model == self.model;
+        frame.car(self.id).filter(is_same)
+    }
+}
+
+impl Tracked for PropView {
+    fn mover(&self) -> Mover {
+        Mover::Prop(self.id)
+    }
+
+    fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    fn same_in<'a>(&self, frame: &'a Frame) -> Option<&'a Self> {
+        let is_same =
+            |other: &&Self| !self.phase.is_standing() || other.since_tick == self.since_tick;
+        frame.prop(self.id).filter(is_same)
+    }
+}
+
+impl Tracked for LooseView {
+    fn mover(&self) -> Mover {
+        Mover::Loose(self.id)
+    }
+
+    fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    fn same_in<'a>(&self, frame: &'a Frame) -> Option<&'a Self> {
+        let index = frame.loose.binary_search_by_key(&self.id, |other| other.id);
+        Some(&frame.loose[index.ok()?]).filter(|other| other.kind == self.kind)
+    }
 }
 
 pub(crate) fn transform(pose: Pose) -> Transform {

@@ -1,7 +1,7 @@
 //! How far a point is from the arena's ground and solids: all that the tyres need to know.
 
 use bevy::prelude::*;
-use crumple_sim::view::{ArenaView, SolidView, TerrainView};
+use crumple_sim::view::{ArenaView, Pose, SolidView, TerrainView};
 
 use crate::motion::transform;
 
@@ -67,45 +67,68 @@ impl Ground {
 
     /// The terrain, and those solids that may be within `radius_m` of a point.
     pub(crate) fn near(&self, point: Vec3, radius_m: f32) -> Nearby<'_> {
-        let close = |solid: &&SolidView| {
-            point.distance(solid.pose.position.into())
-                < radius_m + Vec3::from(solid.size).length() / 2.0
-        };
-        Nearby {
+        let mut nearby = Nearby {
             ground: self,
-            solids: self.solids.iter().filter(close).collect(),
+            around: (point, radius_m),
+            solids: Vec::new(),
+        };
+        for solid in &self.solids {
+            nearby.add(solid.pose, solid.size, solid.round);
         }
+        nearby
     }
 }
 
 pub(crate) struct Nearby<'a> {
     ground: &'a Ground,
-    solids: Vec<&'a SolidView>,
+    around: (Vec3, f32),
+    solids: Vec<Solid>,
 }
 
 impl Nearby<'_> {
+    /// Adds a box, or a cylinder about its Y axis, if it is near enough.
+    pub(crate) fn add(&mut self, pose: Pose, size: [f32; 3], round: bool) {
+        let ((point, radius_m), half) = (self.around, Vec3::from(size) / 2.0);
+        if point.distance(pose.position.into()) < radius_m + half.length() {
+            let from_world = transform(pose).to_isometry().inverse();
+            let solid = Solid {
+                from_world,
+                half,
+                round,
+            };
+            self.solids
+                .extend((solid.distance(point) < radius_m).then_some(solid));
+        }
+    }
+
     /// The distance to the nearest solid, or down to the terrain. It is negative inside either.
     pub(crate) fn clearance(&self, point: Vec3) -> f32 {
         let above_m = point.y - self.ground.height(point.xz());
         self.solids
             .iter()
-            .map(|solid| distance(solid, point))
+            .map(|solid| solid.distance(point))
             .fold(above_m, f32::min)
     }
 }
 
-fn distance(solid: &SolidView, point: Vec3) -> f32 {
-    let place = transform(solid.pose);
-    let local = place.rotation.inverse() * (point - place.translation);
-    let half = Vec3::from(solid.size) / 2.0;
-    let beyond = if solid.round {
-        vec3(
-            local.xz().length() - half.x,
-            local.y.abs() - half.y,
-            -half.x,
-        )
-    } else {
-        local.abs() - half
-    };
-    beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0)
+struct Solid {
+    from_world: Isometry3d,
+    half: Vec3,
+    round: bool,
+}
+
+impl Solid {
+    fn distance(&self, point: Vec3) -> f32 {
+        let (local, half) = (self.from_world * point, self.half);
+        let beyond = if self.round {
+            vec3(
+                local.xz().length() - half.x,
+                local.y.abs() - half.y,
+                -half.x,
+            )
+        } else {
+            local.abs() - half
+        };
+        beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0)
+    }
 }

@@ -10,7 +10,7 @@ use bevy::shader::ShaderRef;
 
 use super::surfaces::{self, KINDS, Recipe};
 use super::{grain, terrain};
-use crate::mesh::{Coat, read_assembly};
+use crate::mesh::{Coat, read_rigid_assembly};
 use crate::shaders::shader;
 
 type Specialised = Result<(), SpecializedMeshPipelineError>;
@@ -117,16 +117,7 @@ impl Material for SceneryMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Specialised {
-        // Shadows are drawn by Bevy's own shader, which has its own layout.
-        if descriptor
-            .vertex
-            .shader_defs
-            .contains(&"PREPASS_PIPELINE".into())
-        {
-            Ok(())
-        } else {
-            read_assembly(descriptor, layout)
-        }
+        read_rigid_assembly(descriptor, layout)
     }
 }
 

@@ -8,7 +8,7 @@ use crumple_sim::view::{ArenaView, SolidView};
 
 use super::Ground;
 use super::materials::Pattern;
-use crate::mesh::{Assembly, Point, Triangle, area_normal, shapes};
+use crate::mesh::{Assembly, Point, area_normal, shapes};
 use crate::motion::transform;
 use crate::palette::{linear, rgb};
 
@@ -92,10 +92,7 @@ fn pole(assembly: &mut Assembly, solid: &SolidView, ground: &Ground) {
             chart: point.chart * vec3(girth_m, 1.0, 1.0),
             ..point
         };
-        let shape: Vec<Triangle> = shapes::turned(profile, 20)
-            .into_iter()
-            .map(|triangle| triangle.map(unroll))
-            .collect();
+        let shape = shapes::warped(shapes::turned(profile, 20), unroll);
         assembly.add(&shape, place, pattern.coat(rgb(colour)));
     };
     turn(

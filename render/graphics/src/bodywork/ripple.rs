@@ -1,26 +1,27 @@
-//! Which hits ripple over each car. `ripple.wgsl` makes the waves.
+//! Which hits ripple over each body that dents. `ripple.wgsl` makes the waves.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::RippleLook;
-use crumple_sim::view::{Box3, CarView, Event, EventKind, ModelView, Obstacle};
-use crumple_sim::{CarId, ModelId};
+use crumple_sim::view::{
+    Box3, CarView, Event, EventKind, ModelView, Obstacle, PropKindView, PropView,
+};
 
 use super::Conditions;
 use crate::car::Models;
-use crate::motion::{Mover, transform};
+use crate::motion::{Mover, Tracked, transform};
 use crate::{Feed, lattice};
 
 /// The change of speed that gives a hit a strength of 1, and a ripple of the usual radius.
 const USUAL_HIT_MPS: f32 = 9.0;
 
 #[derive(Resource, Default)]
-pub(crate) struct Ripples(HashMap<(CarId, ModelId), Pool>);
+pub(crate) struct Ripples(HashMap<Mover, Pool>);
 
 impl Ripples {
-    /// The furthest that a car's ripples may move a vertex.
-    pub(crate) fn reach_m(&self, car: &CarView) -> f32 {
-        self.0.get(&(car.id, car.model)).map_or(0.0, Pool::reach_m)
+    /// The furthest that a body's ripples may move a vertex.
+    pub(crate) fn reach_m(&self, mover: Mover) -> f32 {
+        self.0.get(&mover).map_or(0.0, Pool::reach_m)
     }
 }
 
@@ -120,46 +121,79 @@ impl Pool {
     }
 }
 
-/// The blow that an event is to a car, if it is one.
-fn hit_on(car: &CarView, model: &ModelView, event: &Event) -> Option<Hit> {
-    let (outward, priority) = match event.kind {
-        EventKind::Impact { car: first, other } if first == car.id => match other {
+/// A body that may ripple.
+struct Target<'a> {
+    mover: Mover,
+    place: Transform,
+    bounds: Box3,
+    look: RippleLook,
+    /// A car's dents are deep enough to matter to where a hit is on its undamaged body.
+    car: Option<(&'a CarView, &'a ModelView)>,
+}
+
+impl<'a> Target<'a> {
+    fn car(car: &'a CarView, model: &'a ModelView, look: RippleLook) -> Self {
+        Self {
+            mover: car.mover(),
+            place: transform(car.pose),
+            bounds: model.bounds,
+            look,
+            car: Some((car, model)),
+        }
+    }
+
+    fn prop(prop: &PropView, kind: &PropKindView) -> Self {
+        let [min, max] = [-0.5, 0.5].map(|share| kind.size.map(|side| side * share));
+        Self {
+            mover: prop.mover(),
+            place: transform(prop.pose),
+            bounds: Box3 { min, max },
+            look: RippleLook::default(),
+            car: None,
+        }
+    }
+
+    /// The blow that an event is to it, if it is one.
+    fn hit(&self, event: &Event) -> Option<Hit> {
+        let point = self.place.to_isometry().inverse() * Vec3::from(event.position);
+        let (car, other) = match event.kind {
+            EventKind::Impact { car, other } => (car, other),
+            EventKind::Explosion { .. } => return self.blast(point, event.strength),
+            _ => return None,
+        };
+        let (outward, priority) = match other {
+            Obstacle::Car(id) if self.mover == Mover::Car(id) => (-1.0, 2),
+            Obstacle::Prop(id) if self.mover == Mover::Prop(id) => (-1.0, 2),
+            _ if self.mover != Mover::Car(car) => return None,
             Obstacle::Car(_) => (1.0, 2),
             Obstacle::Ground | Obstacle::Loose => (1.0, 0),
             _ => (1.0, 1),
-        },
-        EventKind::Impact { other, .. } if other == Obstacle::Car(car.id) => (-1.0, 2),
-        EventKind::Explosion { .. } => return blast_on(car, model, event),
-        _ => return None,
-    };
-    let place = transform(car.pose);
-    let to_model = place.rotation.inverse();
-    let dented = to_model * (Vec3::from(event.position) - place.translation);
-    let strength = event.strength / USUAL_HIT_MPS;
-    Some(Hit {
-        point: dented - lattice::offset_at(model, &car.lattice, dented),
-        normal: to_model * Vec3::from(event.normal) * outward,
-        strength,
-        radius_scale: 0.5 + 0.5 * strength,
-        priority,
-    })
-}
+        };
+        let dent = (self.car).map(|(car, model)| lattice::offset_at(model, &car.lattice, point));
+        let strength = event.strength / USUAL_HIT_MPS;
+        Some(Hit {
+            point: point - dent.unwrap_or_default(),
+            normal: self.place.rotation.inverse() * Vec3::from(event.normal) * outward,
+            strength,
+            radius_scale: 0.5 + 0.5 * strength,
+            priority,
+        })
+    }
 
-/// A blast strikes the nearest point of a body. The event's strength is its radius.
-fn blast_on(car: &CarView, model: &ModelView, event: &Event) -> Option<Hit> {
-    let to_model = transform(car.pose).to_isometry().inverse();
-    let blast = to_model * Vec3::from(event.position);
-    let point = blast
-        .max(model.bounds.min.into())
-        .min(model.bounds.max.into());
-    let strength = 2.0 * (1.0 - point.distance(blast) / event.strength);
-    (strength > 0.0).then_some(Hit {
-        point,
-        normal: (blast - point).normalize_or(Vec3::NEG_Y),
-        strength,
-        radius_scale: 0.5 + 0.5 * strength,
-        priority: 3,
-    })
+    /// A blast strikes the nearest point of a body.
+    fn blast(&self, centre: Vec3, radius_m: f32) -> Option<Hit> {
+        let point = centre
+            .max(self.bounds.min.into())
+            .min(self.bounds.max.into());
+        let strength = 2.0 * (1.0 - point.distance(centre) / radius_m);
+        (strength > 0.0).then_some(Hit {
+            point,
+            normal: (centre - point).normalize_or(Vec3::NEG_Y),
+            strength,
+            radius_scale: 0.5 + 0.5 * strength,
+            priority: 3,
+        })
+    }
 }
 
 pub(super) fn spread(
@@ -172,28 +206,24 @@ pub(super) fn spread(
     let (Some(stage), Some(frame)) = (feed.stage(), feed.frame()) else {
         return;
     };
+    let cars = frame.cars.iter().filter_map(|car| {
+        let (model, shown) = (stage.model(car.model)?, models.presentation(car.model)?);
+        (shown.switches.impact_feedback).then(|| Target::car(car, model, shown.look.ripple))
+    });
+    let props = frame.props.iter().filter(|prop| prop.lattice.is_some());
+    let props = props.filter_map(|prop| Some(Target::prop(prop, stage.arena.kind_of(prop.id)?)));
     let now_s = feed.time_s();
-    for car in &frame.cars {
-        let (Some(view), Some(shown)) = (stage.model(car.model), models.presentation(car.model))
-        else {
-            continue;
-        };
-        // Ripples do not outlast the model that they were tuned for.
-        let key = (car.id, car.model);
-        let mut pool = before
-            .remove(&key)
-            .unwrap_or_else(|| Pool::new(shown.look.ripple, view.bounds));
+    for target in cars.chain(props) {
+        let mut pool = Pool::new(target.look, target.bounds);
+        pool.live = before
+            .remove(&target.mover)
+            .map_or(Vec::new(), |old| old.live);
         pool.expire(now_s);
-        if shown.switches.impact_feedback {
-            let hits = feed
-                .events()
-                .iter()
-                .filter_map(|event| hit_on(car, view, event));
-            hits.for_each(|hit| pool.add(hit, now_s));
-        }
+        let hits = feed.events().iter().filter_map(|event| target.hit(event));
+        hits.for_each(|hit| pool.add(hit, now_s));
         if !pool.live.is_empty() {
-            conditions.of(Mover::Car(car.id)).ripples = pool.texels(now_s);
-            ripples.0.insert(key, pool);
+            conditions.of(target.mover).ripples = pool.texels(now_s);
+            ripples.0.insert(target.mover, pool);
         }
     }
 }
@@ -309,21 +339,42 @@ mod tests {
         assert_eq!(pool(|_| {}, &[HIT; 9]).live.len(), 4);
     }
 
-    #[test]
-    fn one_crash_strikes_both_cars_each_on_its_own_metal() {
-        let text = "[[car]]\n[[car]]\nat = [-3.5, 0]\nheading = -90\nspeed_kmh = 40\n";
-        let scenario = Scenario::parse("side", text).unwrap();
+    /// The first impact of a scenario, and the match at that moment.
+    fn first_impact(text: &str) -> (Stage, Frame, Event) {
+        let scenario = Scenario::parse("crash", text).unwrap();
         let (content, mut state) = (scenario.content(), scenario.start());
         let crash = |_| {
             step(content, &mut state, &Inputs::default());
             Event::of(&state).find(|event| matches!(event.kind, EventKind::Impact { .. }))
         };
         let event = (0..30).find_map(crash).unwrap();
-        let (stage, frame) = (Stage::new(content), Frame::new(content, &state));
-        for (car, face, depth_m) in [(0, Vec3::NEG_X, 0.9), (1, Vec3::NEG_Z, 2.35)] {
-            let hit = hit_on(&frame.cars[car], &stage.models[0], &event).unwrap();
-            assert!(hit.normal.dot(face) > 0.95, "{hit:?}");
-            assert!((hit.point.dot(face) - depth_m).abs() < 0.25, "{hit:?}");
-        }
+        (Stage::new(content), Frame::new(content, &state), event)
+    }
+
+    #[track_caller]
+    fn assert_struck(target: &Target, event: &Event, face: Vec3, depth_m: f32) {
+        let hit = target.hit(event).unwrap();
+        assert!(hit.normal.dot(face) > 0.95, "{hit:?}");
+        assert!((hit.point.dot(face) - depth_m).abs() < 0.25, "{hit:?}");
+    }
+
+    #[test]
+    fn one_crash_strikes_both_cars_each_on_its_own_metal() {
+        let text =
+            "[[car]]\n[[car]]\nat = [-3.5, 0]\nheading = -90\nspeed_kmh = 40\n[[car]]\nat = [9, 0]";
+        let (stage, frame, event) = first_impact(text);
+        let car = |index: usize| Target::car(&frame.cars[index], &stage.models[0], default());
+        assert_struck(&car(0), &event, Vec3::NEG_X, 0.9);
+        assert_struck(&car(1), &event, Vec3::NEG_Z, 2.35);
+        assert!(car(2).hit(&event).is_none());
+    }
+
+    #[test]
+    fn a_skip_is_struck_on_the_side_that_the_car_meets() {
+        let text = "[[car]]\nspeed_kmh = 40\n[[prop]]\nkind = 'skip'\nat = [0, -5]";
+        let (stage, frame, event) = first_impact(text);
+        let kind = stage.arena.kind_of(frame.props[0].id).unwrap();
+        let skip = Target::prop(&frame.props[0], kind);
+        assert_struck(&skip, &event, Vec3::Z, kind.size[2] / 2.0);
     }
 }

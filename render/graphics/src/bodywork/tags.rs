@@ -2,7 +2,7 @@
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use crumple_sim::view::{CarView, PaneView};
+use crumple_sim::view::CarView;
 use crumple_sim::{EnginePhase, PanePhase, SeatId};
 
 /// The size of a step in the place of a pane's hit.
@@ -32,8 +32,8 @@ pub(crate) fn torn_off(row: &MeshTag, seat: SeatId, seed: u8) -> MeshTag {
 }
 
 /// Bits 8 and 9 are the phase, then come seven bits for each coordinate of the hit, then eight of its seed.
-pub(crate) fn glass(row: &MeshTag, pane: &PaneView, hit: Vec2) -> MeshTag {
-    let phase: u32 = match pane.phase {
+pub(crate) fn glass(row: &MeshTag, phase: PanePhase, hit: Vec2, seed: u32) -> MeshTag {
+    let phase: u32 = match phase {
         PanePhase::Whole => 0,
         PanePhase::Cracked => 1,
         PanePhase::Broken => 2,
@@ -42,7 +42,7 @@ pub(crate) fn glass(row: &MeshTag, pane: &PaneView, hit: Vec2) -> MeshTag {
         .round()
         .clamp(Vec2::ZERO, Vec2::splat(127.0))
         .as_uvec2();
-    MeshTag(row.0 | phase << 8 | steps.x << 10 | steps.y << 17 | pane.seed << 24)
+    MeshTag(row.0 | phase << 8 | steps.x << 10 | steps.y << 17 | seed << 24)
 }
 
 /// After the row come six bits for each kind of dirt.

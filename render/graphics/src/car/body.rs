@@ -143,7 +143,7 @@ impl Body {
             }
             _ => self.piece(part),
         };
-        fittings::add(assembly, fitting, mirror, bends, detail);
+        fittings::add(assembly, fitting, mirror, bends, &look.wheels, detail);
     }
 
     fn piece(&mut self, part: Option<usize>) -> &mut Assembly {

@@ -141,7 +141,7 @@ pub(super) fn draw_debris(
         let (Some(view), Some(model), Some(scars)) = found else {
             continue;
         };
-        let (mover, mut place) = (Mover::Loose(loose.id), setting.feed.loose_place(loose));
+        let (mover, mut place) = (Mover::Loose(loose.id), setting.feed.place(loose));
         let meshes = model.meshes(setting.detail(place.translation, view));
         let mut pen = Pen {
             list: &mut list,

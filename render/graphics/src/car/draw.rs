@@ -62,7 +62,7 @@ pub(super) fn draw_cars(
             list: &mut list,
             mover,
             model,
-            reach_m: setting.reach_m(mover, view) + ripples.reach_m(car),
+            reach_m: setting.reach_m(mover, view) + ripples.reach_m(mover),
         };
         let posing = Posing {
             feed: &setting.feed,
@@ -96,7 +96,8 @@ pub(super) fn draw_cars(
             (0..).zip(meshes.panes.iter().zip(&view.panes).zip(&car.panes))
         {
             if let Some(place) = mount.part.map_or(Some(place), part_place) {
-                let tag = tags::glass(&row, pane, hit_on_pane(pane, mount, view));
+                let seed = model.presentation.look.glass.seed.unwrap_or(pane.seed);
+                let tag = tags::glass(&row, pane.phase, hit_on_pane(pane, mount, view), seed);
                 pen.draw(Member::Pane(index), mesh, place, tag);
             }
         }
@@ -136,7 +137,7 @@ impl Posing<'_> {
             PartPhase::Latched => Some(Transform::IDENTITY),
             PartPhase::Detached => None,
             PartPhase::Swinging => {
-                let (earlier, blend) = self.feed.earlier_car(self.car);
+                let (earlier, blend) = self.feed.earlier(self.car);
                 let before = earlier.parts.get(index).unwrap_or(now);
                 let mut angle_rad = before.angle_rad.lerp(now.angle_rad, blend);
                 if self.is_ridden && is_across_the_nose(mount) {

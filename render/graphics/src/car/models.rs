@@ -1,6 +1,5 @@
 //! The meshes and materials of each model on the stage, built once.
 
-use bevy::camera::primitives::{Aabb, MeshAabb};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::{Presentation, Switches};
@@ -11,7 +10,7 @@ use super::tyres::Tyres;
 use super::{Detail, Eyes, body, wheel};
 use crate::Feed;
 use crate::bodywork::{BodyMaterial, BodyMaterials, Role};
-use crate::mesh::Assembly;
+use crate::mesh::{Assembly, Bounded};
 
 /// Up to this many models outlast their stage, so that the next round or the menu need not build them again.
 const KEPT_MODELS: usize = 12;
@@ -45,7 +44,7 @@ pub(super) struct Model {
     pub glass: Handle<BodyMaterial>,
     pub wheel: Handle<BodyMaterial>,
     eyes: Eyes,
-    presentation: Presentation,
+    pub presentation: Presentation,
 }
 
 /// A model's meshes at one level of detail. A recipe may leave any of them empty.
@@ -58,12 +57,6 @@ pub(super) struct Meshes {
     pub parts: Vec<Option<Bounded>>,
     pub panes: Vec<Option<Bounded>>,
     pub wheels: Vec<Option<Bounded>>,
-}
-
-/// A mesh, and the box round it while it is undamaged.
-pub(super) struct Bounded {
-    pub mesh: Handle<Mesh>,
-    pub bounds: Aabb,
 }
 
 impl Model {
@@ -118,13 +111,7 @@ fn build_meshes(
     detail: Detail,
     meshes: &mut Assets<Mesh>,
 ) -> Meshes {
-    let mut upload = |assembly: Assembly| {
-        let mesh = assembly.finish()?;
-        Some(Bounded {
-            bounds: mesh.compute_aabb()?,
-            mesh: meshes.add(mesh),
-        })
-    };
+    let mut upload = |assembly: Assembly| assembly.upload(meshes);
     let look = &presentation.look;
     let body = body::build(view, look, detail);
     Meshes {

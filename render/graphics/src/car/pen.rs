@@ -1,17 +1,17 @@
 //! What drawing a car and drawing a piece of one have in common.
 
-use bevy::camera::primitives::Aabb;
 use bevy::ecs::system::SystemParam;
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use crumple_sim::view::ModelView;
 
 use super::Detail;
-use super::models::{Bounded, Model, Models};
+use super::models::{Model, Models};
 use crate::atlas::Atlas;
 use crate::bodywork::{BodyMaterial, Conditions, FOLD_REACH_M};
 use crate::camera::Eye;
 use crate::draw_list::{DrawList, Item, Member};
+use crate::mesh::Bounded;
 use crate::motion::Mover;
 use crate::{Feed, Quality};
 
@@ -58,23 +58,18 @@ impl Pen<'_> {
         place: Transform,
         tag: MeshTag,
     ) {
-        let Some(Bounded { mesh, bounds }) = mesh else {
-            return;
-        };
+        let Some(bounded) = mesh else { return };
         let material = match member {
             Member::Pane(_) => &self.model.glass,
             Member::Wheel(_) => &self.model.wheel,
             _ => &self.model.body,
         };
         let item = Item {
-            mesh: mesh.clone(),
+            mesh: bounded.mesh.clone(),
             material: material.clone(),
             place,
             tag,
-            bounds: Aabb {
-                half_extents: bounds.half_extents + self.reach_m,
-                ..*bounds
-            },
+            bounds: bounded.grown(self.reach_m),
         };
         self.list.push(self.mover, member, item);
     }

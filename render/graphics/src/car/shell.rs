@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use crumple_assets::look::Shell;
 
-use crate::mesh::shapes::Block;
+use crate::mesh::shapes::{Block, warped};
 use crate::mesh::{Point, Region, Triangle};
 
 /// The ledge that is left round the opening under a canopy.
@@ -67,15 +67,10 @@ impl<'a> Form<'a> {
                 .iter()
                 .all(|point| point.chart.z <= self.size.y + 1e-4)
         });
-        triangles
-            .into_iter()
-            .map(|triangle| {
-                triangle.map(|point| Point {
-                    chart: Vec3::ZERO,
-                    ..point
-                })
-            })
-            .collect()
+        warped(triangles, |point| Point {
+            chart: Vec3::ZERO,
+            ..point
+        })
     }
 
     /// The hole that a canopy makes in the shells under it.

@@ -8,8 +8,8 @@ use std::f32::consts::{PI, TAU};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use crumple_sim::CarId;
-use crumple_sim::view::{CarView, ModelView, TyreContact, WheelMount};
+use crumple_sim::view::{CarView, Frame, ModelView, Stage, TyreContact, WheelMount};
+use crumple_sim::{CarId, PropPhase};
 
 use super::models::Models;
 use crate::arena::{Ground, Nearby};
@@ -86,7 +86,7 @@ pub(super) fn wheel_place(
         view.wheels.get(index)?,
         car.wheels.get(index).filter(|wheel| wheel.attached)?,
     );
-    let (earlier, blend) = feed.earlier_car(car);
+    let (earlier, blend) = feed.earlier(car);
     let before = earlier.wheels.get(index).unwrap_or(now);
     let rolled_rad = (now.roll_rad - before.roll_rad + PI).rem_euclid(TAU) - PI;
     let roll = Quat::from_rotation_x(-(before.roll_rad + rolled_rad * blend));
@@ -134,7 +134,7 @@ pub(super) fn mould_tyres(
             let imprint = parked.map_or_else(
                 || {
                     probe(
-                        &ground.near(place.translation, 1.5 * mount.radius_m),
+                        &underfoot(&ground, stage, frame, place.translation, mount),
                         place,
                         mount,
                         contact,
@@ -157,6 +157,30 @@ pub(super) fn mould_tyres(
     tyres.table.show(table, &mut images);
 }
 
+/// What a wheel may touch: the arena, and whatever has been knocked over or off, such as a log.
+fn underfoot<'a>(
+    ground: &'a Ground,
+    stage: &Stage,
+    frame: &Frame,
+    hub: Vec3,
+    mount: &WheelMount,
+) -> Nearby<'a> {
+    let mut nearby = ground.near(hub, mount.radius_m + mount.width_m);
+    for prop in &frame.props {
+        if let Some(kind) = stage
+            .arena
+            .kind_of(prop.id)
+            .filter(|_| prop.phase != PropPhase::Destroyed)
+        {
+            nearby.add(prop.pose, kind.size, kind.round);
+        }
+    }
+    for loose in &frame.loose {
+        nearby.add(loose.pose, loose.size, false);
+    }
+    nearby
+}
+
 fn probe(ground: &Nearby, place: Transform, mount: &WheelMount, contact: TyreContact) -> Imprint {
     let pressed = imprint(place, mount.radius_m, mount.width_m, |point| {
         ground.clearance(point) < 0.0
@@ -164,7 +188,7 @@ fn probe(ground: &Nearby, place: Transform, mount: &WheelMount, contact: TyreCon
     if pressed != [[0; 2]; SPOKES] {
         return pressed;
     }
-    // The tyre stands on something that moves, such as a wreck. The plane of its contact stands in for that.
+    // The tyre stands on another car. The plane of its contact stands in for that.
     let depth_m = mount.radius_m - contact.flattening_m;
     imprint(place, mount.radius_m, mount.width_m, |point| {
         (place.translation - point).dot(contact.normal.into()) > depth_m
@@ -213,6 +237,20 @@ mod tests {
             "{pressed:?}"
         );
         assert_eq!(pressed.iter().filter(|&&spoke| spoke != [0, 0]).count(), 3);
+    }
+
+    #[test]
+    fn a_log_presses_a_round_hollow_where_it_meets_the_tread() {
+        let (ground, hub) = (Ground::default(), Transform::from_xyz(0.0, 0.7, 0.0));
+        let mut nearby = ground.near(hub.translation, 0.5);
+        let lying = crumple_sim::view::Pose {
+            position: [0.0, 0.2, 0.0],
+            rotation: Quat::from_rotation_z(PI / 2.0).to_array(),
+        };
+        nearby.add(lying, [0.4, 6.0, 0.4], true);
+        let pressed = imprint(hub, 0.33, 0.2, |point| nearby.clearance(point) < 0.0);
+        let depths_mm = [0, 1, 2].map(|aside| pressed[BOTTOM + aside][0]);
+        assert!(matches!(depths_mm, [30..=31, 13..=16, 0]), "{pressed:?}");
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crumple_sim::view::WheelMount;
 use super::Detail;
 use super::tyres::SPOKES;
 use crate::bodywork::{Pattern, shadow_line};
-use crate::mesh::{Assembly, Coat, Point, Triangle, shapes};
+use crate::mesh::{Assembly, Coat, Faces, Point, Triangle, shapes};
 use crate::palette::linear;
 
 /// A tyre from its inner bead to its outer one: the share of the way from rim to tread, and of the half width.
@@ -31,7 +31,11 @@ const TYRE_PROFILE: [[f32; 2]; 14] = [
 ];
 
 pub(super) fn build(mount: &WheelMount, look: &WheelLook, detail: Detail) -> Assembly {
-    let (rim_m, half_m) = (mount.radius_m * look.rim, mount.width_m / 2.0);
+    faces(mount.radius_m, mount.width_m, look, detail).into()
+}
+
+pub(super) fn faces(radius_m: f32, width_m: f32, look: &WheelLook, detail: Detail) -> Faces {
+    let (rim_m, half_m) = (radius_m * look.rim, width_m / 2.0);
     // Each ring of the tyre lies on one of the spokes along which the ground is probed.
     let segments = detail.pick(SPOKES, SPOKES / 2);
     let upright = Transform::from_rotation(Quat::from_rotation_z(-FRAC_PI_2));
@@ -39,31 +43,38 @@ pub(super) fn build(mount: &WheelMount, look: &WheelLook, detail: Detail) -> Ass
         pattern: Pattern::Steel as u8,
         colour: linear(look.colour),
     };
-    let mut wheel = Assembly::default();
+    let mut wheel = Faces::new();
+    let mut add = |shape: &[Triangle], place: Transform, coat: Coat| {
+        wheel.extend(
+            shape
+                .iter()
+                .map(|&triangle| (shapes::placed(triangle, place), coat)),
+        );
+    };
 
     let profile =
-        TYRE_PROFILE.map(|[out, across]| vec2(rim_m.lerp(mount.radius_m, out), across * half_m));
+        TYRE_PROFILE.map(|[out, across]| vec2(rim_m.lerp(radius_m, out), across * half_m));
     for triangle in shapes::lathe(&profile, segments) {
         // Charted by turn, by share of the half width, and by share of the way from rim to tread.
         let chart = |at: Vec3| {
             vec3(
                 at.x,
                 at.y / half_m,
-                f32::inverse_lerp(rim_m, mount.radius_m, at.z),
+                f32::inverse_lerp(rim_m, radius_m, at.z),
             )
         };
         let charted = triangle.map(|point| Point {
             chart: chart(point.chart),
             ..point
         });
-        wheel.add(&[charted], upright, Pattern::Tyre.coat([44, 44, 47]));
+        add(&[charted], upright, Pattern::Tyre.coat([44, 44, 47]));
     }
     let mut turn = |profile: &[[f32; 2]], coat: Coat| {
         let profile: Vec<Vec2> = profile
             .iter()
             .map(|&[out, across]| vec2(out * rim_m, across * half_m))
             .collect();
-        wheel.add(&shapes::turned(&profile, segments), upright, coat);
+        add(&shapes::turned(&profile, segments), upright, coat);
     };
     turn(
         &[[0.0, -0.5], [1.0, -0.84]],
@@ -93,7 +104,7 @@ pub(super) fn build(mount: &WheelMount, look: &WheelLook, detail: Detail) -> Ass
         for index in 0..count {
             let round = Quat::from_rotation_x(TAU * f32::from(index) / f32::from(count));
             let place = Transform::from_xyz(at.x * half_m, at.y * rim_m, 0.0);
-            wheel.add(shape, Transform::from_rotation(round) * place, coat);
+            add(shape, Transform::from_rotation(round) * place, coat);
         }
     };
     let nut = shapes::cuboid(Vec3::splat(0.075 * rim_m));

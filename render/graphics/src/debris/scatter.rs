@@ -11,10 +11,11 @@ use fastrand::Rng;
 use super::{Breaks, Debris, Phase, Piece};
 use crate::arena::{Ground, Look};
 use crate::car::Models;
-use crate::mesh::{Point, shapes};
+use crate::mesh::{Assembly, Faces, Point, shapes};
 use crate::motion::transform;
-use crate::props::{self, Fragment, Kit, Pattern, PropMaterials, Shed, wobble};
+use crate::props::{self, Fragment, Kit, Pattern, PropMaterials, Shed};
 use crate::space::Launch;
+use crate::strew::wobble;
 use crate::{Feed, lattice};
 
 /// However hard a blow is, it throws things as one of this speed would.
@@ -214,7 +215,9 @@ impl Sources<'_> {
         let faces = sheet
             .into_iter()
             .map(|triangle| (triangle, Pattern::Scorch.hex(0x171310)));
-        let mesh = props::upload(faces.collect(), &mut sower.meshes)?.mesh;
+        let mesh = Assembly::from(faces.collect::<Faces>())
+            .upload(&mut sower.meshes)?
+            .mesh;
         sower.add(scene, mesh, true, Transform::from_translation(centre));
         Some(())
     }

@@ -3,13 +3,12 @@
 use bevy::prelude::*;
 use crumple_sim::view::{CarView, Event, EventKind, ModelView, Obstacle};
 
-use super::particle::{CHIP, DROP, DUST, FLAME, Kind, SMOKE, SPARK};
+use super::particle::{CHIP, DROP, DUST, FLAME, Kind, SMOKE, SPARK, SPARK_COLOUR};
 use super::thrower::{Nozzle, Thrower};
 use crate::car::Models;
 use crate::palette::rgb;
 use crate::{Feed, ShownCars, lattice, seat_colour};
 
-const SPARK_COLOUR: LinearRgba = LinearRgba::rgb(2.0, 0.85, 0.08);
 const FLAME_COLOUR: LinearRgba = LinearRgba::rgb(1.05, 0.2, 0.008);
 /// An engine steams below the first health, smokes below the second, and catches fire below the third.
 const STEAM_HEALTH: f32 = 0.45;

@@ -51,6 +51,7 @@ pub(crate) const FLAME: Kind = Kind {
     opacity: 1.0,
     scatter_mps: 1.1,
 };
+pub(crate) const SPARK_COLOUR: LinearRgba = LinearRgba::rgb(2.4, 1.0, 0.12);
 pub(crate) const SPARK: Kind = Kind {
     shape: Shape::Streak,
     life_s: 0.6,

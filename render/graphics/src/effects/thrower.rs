@@ -8,6 +8,7 @@ use super::particle::{Kind, Particle};
 use super::{Clock, Particles};
 use crate::Quality;
 use crate::arena::Ground;
+use crate::strew::wobble;
 
 /// Where particles start, and how they move then.
 #[derive(Clone, Copy)]
@@ -80,7 +81,7 @@ impl Thrower<'_> {
         let count = (count * self.quality.scenery_share() + random.f32()) as usize;
         for _ in 0..count.min(self.quality.particle_budget()) {
             let ago_s = random.f32() * over_s;
-            let scatter = Vec3::from(std::array::from_fn(|_| 2.0 * random.f32() - 1.0));
+            let scatter = wobble(&mut random);
             let origin = nozzle.at - nozzle.travel_mps * ago_s + 0.1 * scatter;
             self.particles.0.push(Particle {
                 kind,

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use crumple_sim::view::{ArenaView, Event, EventKind, Frame};
 use crumple_sim::{Material, PropId};
 
-use super::particle::{CHIP, DUST, Kind, SMOKE, SPARK};
+use super::particle::{CHIP, DUST, Kind, SMOKE, SPARK, SPARK_COLOUR};
 use super::sheet::Shape;
 use super::thrower::{Nozzle, Thrower};
 use crate::Feed;
@@ -15,10 +15,10 @@ use crate::debris::Breaks;
 use crate::motion::transform;
 use crate::palette::rgb;
 use crate::props::Kit;
+use crate::strew::GOLDEN_ANGLE_RAD;
 
 /// The radius of the blast that the kinds below are sized for. A larger one throws more of them, and further.
 const USUAL_BLAST_M: f32 = 5.0;
-const SPARK_COLOUR: LinearRgba = LinearRgba::rgb(3.0, 1.3, 0.25);
 const GLASS_COLOUR: LinearRgba = LinearRgba::rgb(0.9, 1.3, 1.4);
 const EARTH: u32 = 0xc9b391;
 
@@ -189,7 +189,7 @@ fn shake_crown(
         return;
     };
     for step in 0..6 {
-        let out = Quat::from_rotation_y(2.4 * step as f32) * Vec3::X * 0.2;
+        let out = Quat::from_rotation_y(GOLDEN_ANGLE_RAD * step as f32) * Vec3::X * 0.2;
         let at =
             transform(tree.pose) * ((out + Vec3::Y * (0.07 * step as f32 - 0.05)) * kind.size[1]);
         let nozzle = Nozzle::still(at, Vec3::Y * if landed { 4.0 } else { 0.0 });

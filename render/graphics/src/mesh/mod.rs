@@ -5,6 +5,7 @@ pub(crate) mod shapes;
 mod skin;
 
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::primitives::{Aabb, MeshAabb};
 use bevy::mesh::{
     Indices, MeshVertexAttribute, MeshVertexBufferLayoutRef, PrimitiveTopology, VertexFormat,
 };
@@ -62,6 +63,26 @@ pub(crate) struct Coat {
     /// One of the patterns of the shader that will draw it.
     pub pattern: u8,
     pub colour: LinearRgba,
+}
+
+/// Triangles, each with its coat.
+pub(crate) type Faces = Vec<(Triangle, Coat)>;
+
+/// A mesh, and the box round it while it is undamaged.
+#[derive(Clone)]
+pub(crate) struct Bounded {
+    pub mesh: Handle<Mesh>,
+    pub bounds: Aabb,
+}
+
+impl Bounded {
+    /// The box that holds it when a shader moves its vertices by up to `reach_m`.
+    pub(crate) fn grown(&self, reach_m: f32) -> Aabb {
+        Aabb {
+            half_extents: self.bounds.half_extents + reach_m,
+            ..self.bounds
+        }
+    }
 }
 
 /// Gathers triangles into one indexed mesh.
@@ -135,6 +156,25 @@ impl Assembly {
             .with_inserted_indices(Indices::U32(self.indices))
         })
     }
+
+    /// Stores the mesh, unless nothing was added.
+    pub(crate) fn upload(self, meshes: &mut Assets<Mesh>) -> Option<Bounded> {
+        let mesh = self.finish()?;
+        Some(Bounded {
+            bounds: mesh.compute_aabb()?,
+            mesh: meshes.add(mesh),
+        })
+    }
+}
+
+impl From<Faces> for Assembly {
+    fn from(faces: Faces) -> Self {
+        let mut assembly = Self::default();
+        for (triangle, coat) in faces {
+            assembly.push(triangle, coat, None);
+        }
+        assembly
+    }
 }
 
 /// Makes a pipeline read an [`Assembly`]'s mesh as the `Vertex` of `vertex.wgsl`.
@@ -151,6 +191,18 @@ pub(crate) fn read_assembly(
         ATTRIBUTE_ANCHOR.at_shader_location(5),
     ])?];
     Ok(())
+}
+
+/// As [`read_assembly`], for a material whose shadows are drawn by Bevy's own shader, which has its own layout.
+pub(crate) fn read_rigid_assembly(
+    descriptor: &mut RenderPipelineDescriptor,
+    layout: &MeshVertexBufferLayoutRef,
+) -> Result<(), SpecializedMeshPipelineError> {
+    if (descriptor.vertex.shader_defs).contains(&"PREPASS_PIPELINE".into()) {
+        Ok(())
+    } else {
+        read_assembly(descriptor, layout)
+    }
 }
 
 /// Points out of the triangle, and is as long as twice its area.

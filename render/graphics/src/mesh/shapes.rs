@@ -188,3 +188,25 @@ pub(crate) fn placed(triangle: Triangle, place: Transform) -> Triangle {
         ..point
     })
 }
+
+/// The triangle, as seen from behind.
+pub(crate) fn reversed([a, b, c]: Triangle) -> Triangle {
+    [a, c, b].map(|point| Point {
+        normal: -point.normal,
+        ..point
+    })
+}
+
+/// A sheet that is seen from both sides.
+pub(crate) fn two_sided(shape: Vec<Triangle>) -> Vec<Triangle> {
+    let sides = |triangle: Triangle| [triangle, reversed(triangle)];
+    shape.into_iter().flat_map(sides).collect()
+}
+
+/// The shape, with every point passed through `warp`.
+pub(crate) fn warped(shape: Vec<Triangle>, warp: impl Fn(Point) -> Point) -> Vec<Triangle> {
+    shape
+        .into_iter()
+        .map(|corners| corners.map(&warp))
+        .collect()
+}

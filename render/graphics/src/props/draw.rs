@@ -1,20 +1,20 @@
 //! Lists the props that a frame says are disturbed, and their solid pieces, for drawing.
 
-use bevy::camera::primitives::Aabb;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_sim::view::{ArenaView, Box3, LooseKind, PropHit, PropKindView, PropView};
 use crumple_sim::{PropId, PropPhase, TICKS_PER_SECOND};
 
-use super::kit::{Bounded, Kit, Portion, upload};
+use super::kit::{Kit, Portion};
 use super::material::{PropMaterial, PropMaterials, tag};
 use super::{glazing, home};
 use crate::Feed;
 use crate::arena::Look;
 use crate::atlas::Atlas;
-use crate::bodywork::{BodyMaterial, BodyMaterials, Conditions, FOLD_REACH_M};
+use crate::bodywork::{BodyMaterial, BodyMaterials, Conditions, FOLD_REACH_M, Ripples};
 use crate::draw_list::{DrawList, Item, Member};
+use crate::mesh::{Assembly, Bounded};
 use crate::motion::Mover;
 
 /// How wide a tree's crown is when it lies on the ground, as a share of its width when it stands.
@@ -91,7 +91,7 @@ pub(super) fn draw_disturbed(
         if prop.phase == PropPhase::Destroyed || atlas.shows(mover) {
             continue;
         }
-        let mut place = feed.prop_place(prop);
+        let mut place = feed.place(prop);
         if let Some(hit) = prop
             .hit
             .filter(|_| set.leaves.is_some() && prop.phase.is_standing())
@@ -103,7 +103,9 @@ pub(super) fn draw_disturbed(
                 let known = old_cracks
                     .remove(&prop.id)
                     .filter(|(shown, _)| *shown == hit);
-                let cut = || upload(glazing::cracked(kind, &hit, &look.glass), &mut meshes);
+                let cut = || {
+                    Assembly::from(glazing::cracked(kind, &hit, &look.glass)).upload(&mut meshes)
+                };
                 let mesh = known.map_or_else(cut, |(_, mesh)| mesh);
                 cracks.insert(prop.id, (hit, mesh.clone()));
                 mesh
@@ -162,7 +164,7 @@ type DentMaterials = HashMap<([u32; 3], [u8; 3]), Handle<BodyMaterial>>;
 /// Draws the props that have a slot in the atlas as bodywork.
 pub(super) fn draw_dented(
     (feed, mut kit, mut meshes): (Res<Feed>, ResMut<Kit>, ResMut<Assets<Mesh>>),
-    (atlas, conditions): (Res<Atlas>, Res<Conditions>),
+    (atlas, conditions, ripples): (Res<Atlas>, Res<Conditions>, Res<Ripples>),
     (mut factory, mut materials): (BodyMaterials, Local<DentMaterials>),
     mut list: ResMut<DrawList<BodyMaterial>>,
 ) {
@@ -170,22 +172,19 @@ pub(super) fn draw_dented(
         let (mover, lost_pieces) = (Mover::Prop(prop.id), prop.lost_pieces);
         if let Some(lattice) = kind.lattice.filter(|_| atlas.shows(mover))
             && let Some(set) = kit.of(arena, prop.id)
-            && let Some(Bounded { mesh, bounds }) =
-                set.mesh(Portion::Dentable { lost_pieces }, &mut meshes)
+            && let Some(bounded) = set.mesh(Portion::Dentable { lost_pieces }, &mut meshes)
         {
             let [min, max] = [-0.5, 0.5].map(|share| kind.size.map(|side| side * share));
             let material = materials
                 .entry((kind.size.map(f32::to_bits), lattice.resolution))
                 .or_insert_with(|| factory.plain(Box3 { min, max }, lattice.resolution));
             let item = Item {
-                mesh,
+                bounds: bounded
+                    .grown(lattice.max_displacement_m + FOLD_REACH_M + ripples.reach_m(mover)),
+                mesh: bounded.mesh,
                 material: material.clone(),
-                place: feed.prop_place(prop),
+                place: feed.place(prop),
                 tag: conditions.tag(mover),
-                bounds: Aabb {
-                    half_extents: bounds.half_extents + lattice.max_displacement_m + FOLD_REACH_M,
-                    ..bounds
-                },
             };
             list.push(mover, Member::Body, item);
         }
@@ -207,7 +206,7 @@ pub(super) fn draw_rubble(
             && let Some(set) = kit.of(&stage.arena, prop)
         {
             let centre = Vec3::from(mount.bounds.min).midpoint(mount.bounds.max.into());
-            let place = feed.loose_place(loose) * Transform::from_translation(-centre);
+            let place = feed.place(loose) * Transform::from_translation(-centre);
             let mesh = set.mesh(Portion::Piece(piece), &mut meshes);
             pen.draw(Mover::Loose(loose.id), Member::Body, mesh, place, 0.4);
         }

@@ -7,12 +7,11 @@ use crumple_assets::glass::{Hit, Pane, Shard};
 use crumple_assets::look::{Colour, GlassLook};
 use crumple_sim::view::{PropHit, PropKindView};
 
-use super::kit::upload;
 use super::material::{Pattern, PropMaterials};
-use super::model::{Faces, Fate, Model};
-use super::shapes::{prism, reversed};
-use crate::mesh::shapes::placed;
-use crate::mesh::{Coat, Point};
+use super::model::{Fate, Model};
+use super::shapes::prism;
+use crate::mesh::shapes::{placed, reversed};
+use crate::mesh::{Assembly, Coat, Faces, Point};
 use crate::palette::linear;
 
 const TINT: Colour = Colour([0x8f, 0xd0, 0xdc]);
@@ -106,7 +105,7 @@ pub(super) fn warm_up(
         0.0,
         Pattern::Pane.coat(linear(TINT)),
     );
-    let Some(speck) = upload(faces, &mut meshes) else {
+    let Some(speck) = Assembly::from(faces).upload(&mut meshes) else {
         return;
     };
     for see_through in [false, true] {

@@ -7,9 +7,9 @@ use crumple_sim::view::HazardMount;
 use crumple_sim::{ContentHash, HazardKind};
 
 use super::draw::Pen;
-use super::kit::{Bounded, upload};
 use super::models;
 use crate::draw_list::Member;
+use crate::mesh::{Assembly, Bounded};
 use crate::motion::{Mover, transform};
 use crate::space::Space;
 use crate::{Feed, Step};
@@ -65,7 +65,8 @@ fn build(mount: &HazardMount, place: Transform, assets: &mut Assets<Mesh>) -> [O
         HazardKind::Ball => models::chain(place.translation.distance(mount.anchor.position.into())),
         HazardKind::Arm => default(),
     };
-    [models::hazard(mount.kind, size), link].map(|model| upload(model.faces(|_| true), assets))
+    [models::hazard(mount.kind, size), link]
+        .map(|model| Assembly::from(model.faces(|_| true)).upload(assets))
 }
 
 /// A link runs up from the origin of its mesh, which is put at the centre of the moving part.

@@ -1,6 +1,5 @@
 //! The meshes of each kind of prop. Each is made when it is first needed, and shared from then on.
 
-use bevy::camera::primitives::{Aabb, MeshAabb};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::Finish;
@@ -8,12 +7,13 @@ use crumple_sim::PropId;
 use crumple_sim::view::{ArenaView, PropKindView};
 
 use super::material::Pattern;
-use super::model::{Faces, Fate, Model, Part};
+use super::model::{Fate, Model, Part};
 use super::shapes::diced;
 use super::{glazing, models};
 use crate::bodywork;
-use crate::mesh::{Assembly, Coat, Point, Triangle};
+use crate::mesh::{Assembly, Bounded, Coat, Faces, Point, Triangle};
 use crate::space::Hull;
+use crate::strew::GOLDEN_ANGLE_RAD;
 
 /// A prop that dents is cut into cells of about this size, and into at most this many along a side.
 const DENT_CELL_M: f32 = 0.13;
@@ -63,12 +63,6 @@ pub(crate) enum Shed {
     Rest,
 }
 
-#[derive(Clone)]
-pub(crate) struct Bounded {
-    pub mesh: Handle<Mesh>,
-    pub bounds: Aabb,
-}
-
 /// One part, ready to fly. Its mesh and hull lie about its centre.
 #[derive(Clone)]
 pub(crate) struct Fragment {
@@ -112,7 +106,9 @@ impl Set {
 
     /// Turns each tree its own way about its trunk, so that an orchard is not one tree repeated.
     pub(super) fn turn(&self, prop: PropId) -> Transform {
-        let angle_rad = self.leaves.map_or(0.0, |_| 2.4 * f32::from(prop.0));
+        let angle_rad = self
+            .leaves
+            .map_or(0.0, |_| GOLDEN_ANGLE_RAD * f32::from(prop.0));
         Transform::from_rotation(Quat::from_rotation_y(angle_rad))
     }
 
@@ -124,7 +120,7 @@ impl Set {
     pub(super) fn mesh(&mut self, portion: Portion, meshes: &mut Assets<Mesh>) -> Option<Bounded> {
         if !self.meshes.contains_key(&portion) {
             self.meshes
-                .insert(portion, upload(self.faces(portion), meshes));
+                .insert(portion, Assembly::from(self.faces(portion)).upload(meshes));
         }
         self.meshes[&portion].clone()
     }
@@ -184,23 +180,10 @@ impl Fragment {
                     .flat_map(|face| face.0)
                     .map(|point| point.position),
             ),
-            mesh: upload(faces, meshes)?.mesh,
+            mesh: Assembly::from(faces).upload(meshes)?.mesh,
             centre,
         })
     }
-}
-
-/// The mesh of some faces, unless there are none.
-pub(crate) fn upload(faces: Faces, meshes: &mut Assets<Mesh>) -> Option<Bounded> {
-    let mut assembly = Assembly::default();
-    for (triangle, coat) in faces {
-        assembly.push(triangle, coat, None);
-    }
-    let mesh = assembly.finish()?;
-    Some(Bounded {
-        bounds: mesh.compute_aabb()?,
-        mesh: meshes.add(mesh),
-    })
 }
 
 /// The same faces, fine enough to fold, and in the finishes of bodywork.

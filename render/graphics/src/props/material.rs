@@ -9,7 +9,7 @@ use bevy::render::render_resource::{
 use bevy::shader::ShaderRef;
 
 use crate::arena;
-use crate::mesh::{Coat, read_assembly};
+use crate::mesh::{Coat, read_rigid_assembly};
 use crate::palette::rgb;
 use crate::shaders::shader;
 
@@ -109,12 +109,7 @@ impl Material for PropMaterial {
         layout: &MeshVertexBufferLayoutRef,
         _: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        // Shadows are drawn by Bevy's own shader, which has its own layout.
-        if (descriptor.vertex.shader_defs).contains(&"PREPASS_PIPELINE".into()) {
-            Ok(())
-        } else {
-            read_assembly(descriptor, layout)
-        }
+        read_rigid_assembly(descriptor, layout)
     }
 }
 

@@ -18,9 +18,8 @@ use bevy::prelude::*;
 use crumple_sim::view::{ArenaView, PropKindView};
 use crumple_sim::{ContentHash, PropId};
 pub(crate) use glazing::{cut_pane, shard_faces};
-pub(crate) use kit::{Fragment, Kit, Shed, upload};
+pub(crate) use kit::{Fragment, Kit, Shed};
 pub(crate) use material::{Pattern, PropMaterials, tag};
-pub(crate) use model::wobble;
 
 use crate::motion::{Mover, transform};
 use crate::space::{Space, build_space};

@@ -9,16 +9,15 @@ use crumple_sim::view::PieceMount;
 use fastrand::Rng;
 
 use super::material::Pattern;
-use super::shapes::{centre, chamfered, moved, reversed};
-use crate::mesh::{Coat, Triangle, shapes};
+use super::shapes::{centre, chamfered, moved};
+use crate::mesh::{Coat, Faces, Triangle, shapes};
+use crate::strew::wobble;
 
 /// A part with less than this share of its box inside a piece's flies off alone when the piece goes.
 const HELD_SHARE: f32 = 0.6;
 /// How far full damage shifts and turns a loose part. One over a metre long turns less.
 const ASKEW_M: f32 = 0.03;
 const ASKEW_RAD: f32 = 0.075;
-
-pub(crate) type Faces = Vec<(Triangle, Coat)>;
 
 /// What becomes of a part.
 #[derive(Clone, Copy, PartialEq)]
@@ -214,7 +213,7 @@ impl Part {
     pub(super) fn loose_faces(&self) -> Faces {
         let inside = |&(triangle, coat): &(Triangle, Coat)| {
             let colour = coat.colour * 0.45;
-            (reversed(triangle), Coat { colour, ..coat })
+            (shapes::reversed(triangle), Coat { colour, ..coat })
         };
         let insides = self.faces.iter().filter(|_| self.hollow).map(inside);
         let put_out = |(triangle, coat): (Triangle, Coat)| match coat.pattern {
@@ -237,9 +236,4 @@ impl Part {
         place.rotate_around(self.centre(), turn);
         place
     }
-}
-
-/// From -1 to 1 along each axis.
-pub(crate) fn wobble(random: &mut Rng) -> Vec3 {
-    Vec3::from(std::array::from_fn(|_| 2.0 * random.f32() - 1.0))
 }

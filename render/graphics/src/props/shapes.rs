@@ -79,14 +79,6 @@ pub(super) fn globe(fine: bool) -> Vec<Triangle> {
         .collect()
 }
 
-/// The triangle, as seen from behind.
-pub(super) fn reversed([a, b, c]: Triangle) -> Triangle {
-    [a, c, b].map(|point| Point {
-        normal: -point.normal,
-        ..point
-    })
-}
-
 /// The shape, moved into `place`, which may scale it unevenly.
 pub(super) fn moved(shape: &[Triangle], place: Transform) -> Vec<Triangle> {
     let lean = |point: Point| Point {

@@ -72,7 +72,9 @@ fn shade(surface: Surface, position: vec3<f32>, sun: f32) -> vec3<f32> {
     let diffuse = surface.colour * (1.0 - 0.7 * surface.metal) * (direct + skylight(surface.normal) * surface.openness);
 
     let grazing = pow(1.0 - saturate(dot(surface.normal, to_eye)), 4.0);
-    let mirror = mix(vec3(0.045 + 0.5 * grazing) * surface.gloss, 0.8 * surface.colour, surface.metal);
+    // At a slant the sky takes on some of the surface's hue, or a red bonnet would look pink from its own camera.
+    let hue = (surface.colour + 0.1) / (max(surface.colour.r, max(surface.colour.g, surface.colour.b)) + 0.1);
+    let mirror = mix((0.04 + 0.45 * grazing * hue) * surface.gloss, 0.8 * surface.colour, surface.metal);
     let sharpness = exp2(3.0 + 5.0 * surface.gloss);
     let glint = pow(saturate(dot(surface.normal, normalize(to_eye + sun_direction()))), sharpness) * (1.0 + sharpness / 14.0);
     let specular = mirror * (mirrored(reflect(-to_eye, surface.normal), surface.gloss) * surface.openness + glint * direct);

@@ -19,6 +19,7 @@ use super::Builder;
 use super::stains::Stains;
 use super::terrain::Land;
 use crate::palette::linear;
+use crate::strew::GOLDEN_ANGLE_RAD;
 pub(super) use site::Site;
 
 /// How many different meshes a row has at most.
@@ -182,7 +183,6 @@ fn clouds(builder: &mut Builder, cover: f32) {
         builder.mesh(site.finish())
     });
     for (index, mesh) in (0..(cover * MAX_CLOUDS) as u32).zip(meshes.iter().cycle()) {
-        const GOLDEN_ANGLE_RAD: f32 = 2.399_963;
         let (bearing_rad, far) = (index as f32 * GOLDEN_ANGLE_RAD, random.f32());
         let at = ahead(bearing_rad) * 800_f32.lerp(3400.0, far);
         let place = Transform::from_xyz(at.x, 270.0 + 230.0 * random.f32(), at.y)

@@ -4,8 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::site::{FOOTING_M, Site, plain, warped};
+use super::site::{FOOTING_M, Site, plain};
 use crate::arena::materials::Pattern;
+use crate::mesh::shapes::warped;
 use crate::mesh::{Point, Triangle, area_normal, shapes};
 use crate::palette::rgb;
 

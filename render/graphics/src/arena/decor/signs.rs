@@ -5,9 +5,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use bevy::prelude::*;
 
 use super::letters;
-use super::site::{CHARCOAL, FOOTING_M, STEEL, Site, WHITE, plain, warped};
+use super::site::{CHARCOAL, FOOTING_M, STEEL, Site, WHITE, plain};
 use crate::arena::markings::LIFT_M;
 use crate::arena::materials::Pattern;
+use crate::mesh::shapes::warped;
 use crate::mesh::{Point, shapes};
 use crate::palette::rgb;
 

@@ -79,7 +79,7 @@ impl Site {
             chart: point.chart * vec3(girth_m, 1.0, 1.0),
             ..point
         };
-        let shape = warped(shapes::turned(profile, segments), unroll);
+        let shape = shapes::warped(shapes::turned(profile, segments), unroll);
         self.put(&shape, Vec3::ZERO, coat);
     }
 
@@ -103,13 +103,6 @@ impl Site {
     }
 }
 
-pub(super) fn warped(shape: Vec<Triangle>, warp: impl Fn(Point) -> Point) -> Vec<Triangle> {
-    shape
-        .into_iter()
-        .map(|corners| corners.map(&warp))
-        .collect()
-}
-
 /// A flat convex shape in the XY plane, whose corners run anticlockwise as seen from +Z, which it faces.
 pub(super) fn flat(corners: &[Vec2]) -> Vec<Triangle> {
     let point = |corner: Vec2| Point {
@@ -119,14 +112,4 @@ pub(super) fn flat(corners: &[Vec2]) -> Vec<Triangle> {
     let fan = corners[1..].windows(2);
     fan.map(|pair| [corners[0], pair[0], pair[1]].map(point))
         .collect()
-}
-
-/// A sheet that is seen from both sides.
-pub(super) fn two_sided(shape: Vec<Triangle>) -> Vec<Triangle> {
-    let back = |point: Point| Point {
-        normal: -point.normal,
-        ..point
-    };
-    let sides = |[a, b, c]: Triangle| [[a, b, c], [c, b, a].map(back)];
-    shape.into_iter().flat_map(sides).collect()
 }

@@ -4,8 +4,9 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use bevy::prelude::*;
 
-use super::site::{FOOTING_M, STEEL, Site, WHITE, flat, plain, two_sided, warped};
+use super::site::{FOOTING_M, STEEL, Site, WHITE, flat, plain};
 use crate::arena::materials::Pattern;
+use crate::mesh::shapes::{two_sided, warped};
 use crate::mesh::{Point, shapes};
 use crate::palette::rgb;
 

@@ -1,4 +1,4 @@
-//! What is in a cabin, or in reach of it.
+//! What is in a cabin.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -123,9 +123,8 @@ pub(super) fn dashboard(kit: &mut Kit, trim: Coat) {
             chart: (point.position.xz() * vec2(1.0, -1.0) / DIAL_RADIUS_M).extend(needle),
             ..point
         };
-        let mut face = shapes::lathe(&[vec2(DIAL_RADIUS_M, 0.0), Vec2::ZERO], 20);
-        face.iter_mut()
-            .for_each(|triangle| *triangle = triangle.map(charted));
+        let disc = shapes::lathe(&[vec2(DIAL_RADIUS_M, 0.0), Vec2::ZERO], 20);
+        let face = shapes::warped(disc, charted);
         let dial = Pattern::Dial.coat([0; 3]);
         kit.put(
             &face,
@@ -170,28 +169,6 @@ pub(super) fn dashboard(kit: &mut Kit, trim: Coat) {
         0.012,
         black,
     );
-}
-
-pub(super) fn wing_mirror(kit: &mut Kit, shell: Coat) {
-    let is_left = kit.place.translation.x < 0.0;
-    let side = |point| if is_left { mirrored(point) } else { point };
-    let mut block = |from, to, round_m, coat| {
-        kit.block(
-            side(from).min(side(to)),
-            side(from).max(side(to)),
-            round_m,
-            coat,
-        )
-    };
-    block(vec3(0.1, 0.0, 0.0), vec3(1.0, 1.0, 0.94), 0.03, shell);
-    block(
-        vec3(0.2, 0.16, 0.6),
-        vec3(0.9, 0.84, 1.0),
-        0.008,
-        Pattern::Chrome.coat([150, 170, 190]),
-    );
-    let stalk = [vec3(0.3, 0.3, 0.45), vec3(-0.3, 0.0, 0.3)];
-    kit.tube(&stalk.map(side), 0.018, coat(Finish::Plastic, None));
 }
 
 /// It is full width up to the waist, and narrower and shorter at the roof.

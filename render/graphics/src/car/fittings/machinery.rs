@@ -1,4 +1,4 @@
-//! What a lost bonnet or a rollover lays bare.
+//! The works: what a lost bonnet, a lost wheel or a rollover lays bare.
 
 use bevy::prelude::*;
 use crumple_assets::look::Finish;
@@ -120,4 +120,65 @@ pub(super) fn underbody(kit: &mut Kit, steel: Coat) {
         1.1 * radius_m,
         alloy(),
     );
+}
+
+/// The discs are as wide as the box is long, and stand in its bottom corners. The springs reach its top.
+pub(super) fn axle(kit: &mut Kit, steel: Coat) {
+    let (per_m, radius_m) = (kit.size.recip(), kit.size.z / 2.0);
+    let at = |inset_m: f32| vec3(inset_m * per_m.x, radius_m * per_m.y, 0.5);
+    kit.tube(&[at(0.0), mirrored(at(0.0))], 0.3 * radius_m, steel);
+    let casing = shapes::ball(0.75 * radius_m, kit.detail.pick(10, 6));
+    kit.put(&casing, at(0.0).with_x(0.5), Quat::IDENTITY, steel);
+    for side in [|point| point, mirrored] {
+        kit.tube(&[at(0.02), at(0.045)].map(side), radius_m, alloy());
+        kit.tube(&[at(-0.02), at(0.02)].map(side), 0.45 * radius_m, rust());
+        let (foot, head) = (side(at(0.12)), side(at(0.14).with_y(1.0)));
+        kit.tube(&[foot, head], 0.16 * radius_m, alloy());
+        let (coil, turns) = (
+            shapes::torus(0.4 * radius_m, 0.1 * radius_m, 8),
+            kit.detail.pick(5, 0),
+        );
+        for turn in 0..turns {
+            let height = foot.lerp(head, (turn as f32 + 1.0) / turns as f32);
+            kit.put(
+                &coil,
+                height,
+                Quat::from_rotation_x(0.15),
+                Pattern::Enamel.coat([240, 180, 20]),
+            );
+        }
+    }
+}
+
+/// A ribbed case, which carries an intake with three butterflies, and the belt that drives it.
+pub(super) fn supercharger(kit: &mut Kit, intake: Coat) {
+    let (plastic, red) = (
+        coat(Finish::Plastic, None),
+        Pattern::Enamel.coat([214, 36, 24]),
+    );
+    kit.block(vec3(0.12, 0.0, 0.14), vec3(0.88, 0.55, 1.0), 0.03, alloy());
+    for z in [0.3, 0.45, 0.6, 0.75, 0.9] {
+        kit.block(
+            vec3(0.08, 0.0, z),
+            vec3(0.92, 0.6, z + 0.04),
+            0.008,
+            alloy(),
+        );
+    }
+    kit.block(
+        vec3(0.34, 0.0, 0.04),
+        vec3(0.66, 0.48, 0.13),
+        0.045,
+        plastic,
+    );
+    for x in [0.2, 0.5, 0.8] {
+        let radius_m = 0.15 * kit.size.x;
+        let horn = [
+            vec3(x, 0.78, 0.02),
+            vec3(x, 0.78, 0.5),
+            vec3(x.midpoint(0.5), 0.5, 0.7),
+        ];
+        kit.tube(&horn, radius_m, intake);
+        kit.tube(&[horn[0].with_z(0.0), horn[0]], 0.78 * radius_m, red);
+    }
 }

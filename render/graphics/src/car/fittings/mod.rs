@@ -3,9 +3,10 @@
 mod cabin;
 mod kit;
 mod machinery;
+mod outside;
 
 use bevy::prelude::*;
-use crumple_assets::look::{Fitting, Shape};
+use crumple_assets::look::{Fitting, Shape, WheelLook};
 
 use super::Detail;
 use crate::bodywork::coat;
@@ -31,6 +32,7 @@ pub(super) fn add(
     fitting: &Fitting,
     mirror: Vec3,
     bends: bool,
+    wheels: &WheelLook,
     detail: Detail,
 ) {
     let place = place(fitting, mirror);
@@ -52,10 +54,15 @@ pub(super) fn add(
         Shape::SteeringWheel => cabin::steering_wheel(&mut kit, main),
         Shape::Driver => cabin::driver(&mut kit, main),
         Shape::Dashboard => cabin::dashboard(&mut kit, main),
-        Shape::WingMirror => cabin::wing_mirror(&mut kit, main),
+        Shape::WingMirror => outside::wing_mirror(&mut kit, main),
         Shape::Cage => cabin::cage(&mut kit, main),
         Shape::Engine => machinery::engine(&mut kit, main),
         Shape::Underbody => machinery::underbody(&mut kit, main),
+        Shape::Axle => machinery::axle(&mut kit, main),
+        Shape::Supercharger => machinery::supercharger(&mut kit, main),
+        Shape::SpareWheel => outside::spare_wheel(&mut kit, wheels),
+        Shape::Lamp => outside::lamp(&mut kit, main),
+        Shape::Ladder => outside::ladder(&mut kit, main),
         _ => kit.block(Vec3::ZERO, Vec3::ONE, fitting.round, main),
     }
 }

@@ -14,11 +14,12 @@ use fastrand::Rng;
 pub(super) use machines::{chain, hazard, rod};
 
 use super::material::Pattern;
-use super::model::{Fate, Model, wobble};
+use super::model::{Fate, Model};
 use super::shapes::{globe, prism};
 use crate::mesh::Coat;
 use crate::mesh::shapes::faceted;
 use crate::palette::{linear, rgb};
+use crate::strew::wobble;
 
 const WHITE: u32 = 0xf2eee2;
 const WARNING_YELLOW: u32 = 0xf2b90f;

@@ -6,10 +6,11 @@ use bevy::prelude::*;
 
 use super::{DARK_STEEL, Order, RAW_WOOD, RUBBER, SIDES, WHITE, count, spread};
 use crate::mesh::Point;
-use crate::mesh::shapes::{Block, cuboid, cylinder, faceted, lathe};
+use crate::mesh::shapes::{Block, cuboid, cylinder, faceted, lathe, reversed};
 use crate::props::material::Pattern;
-use crate::props::model::{Fate, Model, wobble};
-use crate::props::shapes::{globe, prism, reversed};
+use crate::props::model::{Fate, Model};
+use crate::props::shapes::{globe, prism};
+use crate::strew::wobble;
 
 /// A ribbed steel tub with sloping ends and lifting lugs, full of rubble.
 pub(super) fn skip(model: &mut Model, order: &mut Order) {

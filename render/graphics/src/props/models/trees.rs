@@ -5,11 +5,12 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 
 use super::{Order, RAW_WOOD};
-use crate::mesh::shapes::{faceted, lathe, sheet};
+use crate::mesh::shapes::{faceted, lathe, sheet, warped};
 use crate::mesh::{Point, Triangle};
 use crate::props::material::Pattern;
-use crate::props::model::{Fate, Model, Part, wobble};
+use crate::props::model::{Fate, Model, Part};
 use crate::props::shapes::{globe, moved};
+use crate::strew::{GOLDEN_ANGLE_RAD, wobble};
 
 const BARK: u32 = 0x94704c;
 const SEGMENTS: usize = 10;
@@ -34,7 +35,8 @@ fn leafy(model: &mut Model, order: &mut Order, reach: Vec3, fruit_per_clump: u8)
     let crown = model.part(Fate::Crown);
     for index in 0..CLUMPS {
         let rise = 1.0 - 1.65 * f32::from(index) / f32::from(CLUMPS - 1);
-        let round = Vec2::from_angle(2.4 * f32::from(index)) * (1.0 - rise * rise).sqrt();
+        let round =
+            Vec2::from_angle(GOLDEN_ANGLE_RAD * f32::from(index)) * (1.0 - rise * rise).sqrt();
         let way = vec3(round.x, rise, round.y) + 0.12 * wobble(&mut order.random);
         let centre = middle + way * reach * height_m * 0.9;
         let radius_m = height_m * (0.125 + 0.05 * order.random.f32());
@@ -162,10 +164,7 @@ fn trunk(model: &mut Model, order: &mut Order, share: f32) {
                 ..point
             }
         };
-        let shape: Vec<_> = lathe(&profile, SEGMENTS)
-            .into_iter()
-            .map(|triangle| triangle.map(rough))
-            .collect();
+        let shape = warped(lathe(&profile, SEGMENTS), rough);
         moved(&shape, Transform::from_xyz(0.0, -height_m / 2.0, 0.0))
     };
     let (bark, heart, here) = (

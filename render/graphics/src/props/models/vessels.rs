@@ -9,6 +9,7 @@ use crate::mesh::shapes::{cylinder, lathe, sheet};
 use crate::mesh::{Coat, Point};
 use crate::props::material::Pattern;
 use crate::props::model::{Fate, Model, Part};
+use crate::strew::GOLDEN_ANGLE_RAD;
 
 const DRUM: Vec3 = vec3(0.6, 0.9, 0.6);
 const DRUM_RADIUS_M: f32 = 0.28;
@@ -115,7 +116,6 @@ fn sign(part: &mut Part, turn_rad: f32, lift_m: f32, height_m: f32, rows: &[[f32
 
 /// Points that are spread evenly over a cylinder.
 fn helix(count: u8, radius_m: f32, [low_m, high_m]: [f32; 2]) -> Vec<Vec3> {
-    const GOLDEN_ANGLE_RAD: f32 = 2.4;
     let point = |index: u8| {
         let round = Vec2::from_angle(GOLDEN_ANGLE_RAD * f32::from(index)) * radius_m;
         vec3(

@@ -7,6 +7,8 @@
     noise::facets,
 }
 
+const SKY_BLUE = vec3(0.45, 0.62, 0.92);
+
 // How much of what the wheels throw lands on a point, from 0 to about 1.
 fn exposure(spot: Spot) -> f32 {
 #ifdef WHEEL
@@ -28,6 +30,7 @@ struct Soil {
     mud: f32,
     snow: f32,
     wet: f32,
+    beads: f32,
     // From -1 to 1: where it is paler.
     mottle: f32,
     height_m: f32,
@@ -50,30 +53,39 @@ fn soil_on(spot: Spot) -> Soil {
     let specks = facets(1.25 * flown + 11.0);
     let softness = 0.02 + 0.5 * spot.pixel_m / model.splash_m;
 
-    let dust = spot.dirt.x * saturate(0.06 + 0.68 * exposed * (1.0 + 0.45 * ragged + 0.12 * specks));
+    // The wind combs dust into streaks, and leaves it lying in drifts on whatever is level.
+    let up = saturate(spot.rest_normal.y);
+    let combed = facets(flown * vec3(0.9, 1.3, 0.12) + 5.0);
+    let drifts = up * smoothstep(-0.15, 0.55, ragged + 0.5 * combed);
+    let dust = spot.dirt.x * saturate(exposed * exposed * (0.85 + 0.6 * combed + 0.3 * ragged) + 0.3 * drifts);
     let mud = caked(spot.dirt.y, exposed, ragged, specks);
-    let snow = caked(spot.dirt.z, 0.88 * exposed + 0.3 * saturate(spot.rest_normal.y), -ragged, -0.7 * specks);
+    let snow = caked(spot.dirt.z, 0.88 * exposed + 0.3 * up, -ragged, -0.7 * specks);
     var wet = 0.0;
     var beads = 0.0;
     if spot.dirt.w > 0.0 {
         let runs = facets(spot.rest * vec3(1.8, 0.2, 1.8) / model.splash_m);
         wet = spot.dirt.w * mix(0.35, 1.0, inside(0.7 - spot.dirt.w * (0.7 * exposed + 0.35) - 0.6 * runs, softness + 0.05));
-        beads = spot.dirt.w * saturate(facets(spot.rest * 2.6 / model.splash_m) - 0.3);
+        // Drops are round on a roof, and run down a side.
+        let drops = facets(spot.rest * vec3(2.4, mix(0.55, 2.4, up), 2.4) / model.splash_m + 17.0);
+        beads = wet * smoothstep(0.3, 0.45 + softness, drops);
     }
     // Lumps finer than a pixel would only sparkle.
     let relief = saturate(1.3 - 5.0 * spot.pixel_m / model.splash_m);
-    let height_m = relief * model.splash_m * (0.2 * sqrt(max(max(mud, snow), 0.0) + 0.01) - 0.02 + 0.09 * beads);
-    return Soil(dust, saturate(mud / softness + 0.5) * f32(spot.dirt.y > 0.0), saturate(snow / softness + 0.5) * f32(spot.dirt.z > 0.0), wet, 0.6 * ragged - 0.4 * specks, height_m);
+    let height_m = relief * model.splash_m * (0.2 * sqrt(max(max(mud, snow), 0.0) + 0.01) - 0.02 + 0.03 * beads);
+    return Soil(dust, saturate(mud / softness + 0.5) * f32(spot.dirt.y > 0.0), saturate(snow / softness + 0.5) * f32(spot.dirt.z > 0.0), wet, beads, 0.6 * ragged - 0.4 * specks, height_m);
 }
 
 fn soiled(clean: Surface, soil: Soil) -> Surface {
     var surface = clean;
     let mud = mix(model.mud, model.dust, 0.2 * saturate(0.3 + soil.mottle) * (1.0 - 0.6 * soil.wet));
     surface.colour = mix(mix(surface.colour, model.dust, soil.dust), mud, soil.mud) * (1.0 - 0.55 * soil.wet * (1.0 - 0.5 * soil.mud));
-    surface.colour = mix(surface.colour, model.snow * (0.92 + 0.08 * soil.mottle), soil.snow);
+    // A drop shows the sky upside down, and snow's hollows are lit by the sky alone.
+    surface.colour = mix(surface.colour, SKY_BLUE, 0.4 * soil.beads);
+    let snow = model.snow * mix(SKY_BLUE, vec3(0.82, 0.92, 1.08), smoothstep(-0.55, 0.15, soil.mottle));
+    surface.colour = mix(surface.colour, snow, soil.snow);
     let covered = max(min(1.5 * soil.dust, 1.0), max(soil.mud, soil.snow));
     surface.gloss = mix(surface.gloss * (1.0 - 0.9 * covered), 1.0 - 0.35 * soil.mud, soil.wet * (1.0 - soil.snow));
     surface.metal = max(surface.metal * (1.0 - covered), 0.2 * soil.wet);
-    surface.glow *= 1.0 - 0.6 * max(soil.mud, soil.snow);
+    surface.glow = surface.glow * (1.0 - 0.6 * max(soil.mud, soil.snow)) + 0.1 * soil.snow * snow;
     return surface;
 }

@@ -9,7 +9,7 @@
     finish::finished,
     glass::glazed,
     light::{bumped, shade, sunlit, through_haze},
-    model::{SHELTERED, Spot, condition_of},
+    model::{SHELTERED, Spot, TYRE, condition_of},
     tyre::tread_height,
     vertex::Vertex,
 }
@@ -50,12 +50,10 @@ fn fragment(in: Fragment, @builtin(front_facing) outside: bool) -> @location(0) 
     let per_pixel = fwidth(in.chart);
     let pixel_m = max(0.7 * length(fwidth(in.rest.xyz)), 1e-5);
     let pattern = u32(in.coat.w) % SHELTERED;
-#ifdef WHEEL
-    let relief = vec2(tread_height(pattern, in.chart, per_pixel), 0.0);
-#else
+    var relief = vec2(tread_height(pattern, in.chart, per_pixel), 0.0);
+#ifndef WHEEL
     // Folds are worked out again for each pixel, so their creases are sharper than the mesh.
-    var relief = vec2(0.0);
-    if in.strain.w > 0.0 {
+    if in.strain.w > 0.0 && pattern != TYRE {
         relief = folds(in.rest.xyz, in.strain) + vec2(crinkle_height(in.rest.xyz, in.strain.w), 0.0);
     }
 #endif

@@ -48,10 +48,10 @@ fn dial(spot: Spot, normal: vec3<f32>) -> Surface {
 }
 
 fn new_surface(spot: Spot, normal: vec3<f32>) -> Surface {
-#ifdef WHEEL
     if spot.pattern == TYRE {
         return rubber(spot, normal);
     }
+#ifdef WHEEL
     return Surface(spot.colour, normal, select(0.2, 0.7, spot.pattern == STEEL), select(0.0, 0.4, spot.pattern == STEEL), 1.0, vec3(0.0));
 #else
     let seat = seat_of(spot.tag);

@@ -31,14 +31,22 @@ fn segment_distance(point: vec2<f32>, start: vec2<f32>, end: vec2<f32>) -> f32 {
     return distance(point, start + along * saturate(dot(point - start, along) / dot(along, along)));
 }
 
-// From a point, measured from the hit, to the nearest crack.
-fn crack_distance(point: vec2<f32>, seed: f32) -> f32 {
+// From a point, measured from the hit, to the nearest crack. The seed turns, stretches and kinks the whole web,
+// stops some radial cracks short, and leaves out more of each ring than of the one inside it.
+fn crack_distance(from_hit: vec2<f32>, seed: f32) -> f32 {
+    let turn = vec2(cos(seed), sin(seed));
+    let stretch = 1.0 + 0.3 * vec2(jitter(0.0, 8.0, seed), jitter(0.0, 9.0, seed));
+    let kink = vec2(facets(vec3(9.0 * from_hit, seed)), facets(vec3(9.0 * from_hit, seed + 7.5)));
+    let point = stretch * (mat2x2(turn, vec2(-turn.y, turn.x)) * from_hit) + kink * min(0.1 * length(from_hit), 0.018);
     let nearest_ray = round(atan2(point.y, point.x) / radians(360.0) * model.radial_cracks);
     var nearest = 1e3;
     for (var ray = nearest_ray - 1.0; ray <= nearest_ray; ray += 1.0) {
-        nearest = min(nearest, segment_distance(point, vec2(0.0), 5.0 * ray_direction(ray, seed)));
+        let reach_m = model.shattered_radius_m * (1.1 + 6.0 * max(jitter(ray, 7.0, seed) + 0.3, 0.0));
+        nearest = min(nearest, segment_distance(point, vec2(0.0), reach_m * ray_direction(ray, seed)));
         for (var ring = 1.0; ring <= model.rings; ring += 1.0) {
-            nearest = min(nearest, segment_distance(point, crossing(ray, ring, seed), crossing(ray + 1.0, ring, seed)));
+            if jitter(ray, ring + 10.0, seed) > 1.1 * ring / model.rings - 1.2 {
+                nearest = min(nearest, segment_distance(point, crossing(ray, ring, seed), crossing(ray + 1.0, ring, seed)));
+            }
         }
     }
     return nearest;
