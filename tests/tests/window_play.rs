@@ -43,6 +43,11 @@ fn a_window_drives_by_keys_holds_nobody_up_and_leaves_politely() {
     let mut autopilot = machines[2].run(&format!("{join} {PEER} --autopilot --name autopilot"));
     host.wait_for_text("autopilot joined");
     autopilot.play_on(120);
+    // Bevy's threads play the sound as well as draw, and a headless peer starts none.
+    for part in ["libvulkan", "libX11", "Compute Task"] {
+        assert!(window.contents().contains(part), "{part}");
+        assert!(!autopilot.contents().contains(part), "{part}");
+    }
 
     // The slowest window of all is one that cannot draw. Its player stays in the match even so.
     screen.signal("STOP");

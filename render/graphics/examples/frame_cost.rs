@@ -1,33 +1,31 @@
 //! Times the game's own work for each frame of a match of bots, with the drawing left out.
 //!
 //! A frame is one step, its view, and one update of the graphics and audio plugins with all of Bevy's own
-//! systems but the renderer.
+//! systems but the renderer. Its cost is the processor time of every thread, so a busy machine changes it little.
 
 #[expect(dead_code, reason = "only its match of bots is used")]
-#[path = "pictures/scene.rs"]
-mod scene;
+#[path = "pictures/simulation.rs"]
+mod simulation;
+#[expect(dead_code, reason = "only its app is used")]
+#[path = "pictures/studio.rs"]
+mod studio;
 
 use std::error::Error;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use bevy::camera::RenderTarget;
-use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::render_resource::TextureFormat;
 use bevy::render::settings::WgpuSettings;
-use bevy::time::TimeUpdateStrategy;
-use bevy::window::ExitCondition;
-use bevy::winit::WinitPlugin;
 use clap::Parser;
+use cpu_time::ProcessTime;
 use crumple_audio::{AudioPlugin, Listener, Soundtrack};
-use crumple_graphics::{AtlasStats, Feed, GraphicsPlugin, MainCamera, Viewpoint};
+use crumple_graphics::{AtlasStats, Feed, Viewpoint};
 use crumple_sim::view::Mark;
 use crumple_sim::{MAX_MATCH_SEATS, TICKS_PER_SECOND};
 
-use scene::{Scene, Source};
+use simulation::Simulation;
 
 /// The share of a frame at 60 Hz that the work may take.
 const BUDGET: f64 = 0.25;
@@ -63,10 +61,10 @@ fn main() -> ExitCode {
 
 /// Whether 99 frames in 100 kept within the budget.
 fn run(options: &Options) -> Outcome<bool> {
-    let mut scene = Scene::open(&Source::Arena(options.arena.clone()), options.bots)?;
+    let mut scene = Simulation::bot_match(&options.arena, options.bots)?;
     let (stage, mut earlier) = (Arc::new(scene.stage()), scene.frame());
     let watched = earlier.seats[0].car;
-    let mut app = app_without_renderer()?;
+    let mut app = app_without_renderer();
     app.insert_resource(Viewpoint::Chase(watched));
     app.world_mut()
         .resource_mut::<Feed>()
@@ -75,7 +73,7 @@ fn run(options: &Options) -> Outcome<bool> {
 
     let (mut simulation, mut presentation, mut whole) = (Vec::new(), Vec::new(), Vec::new());
     for tick in 0..WARM_UP_TICKS + options.seconds * TICKS_PER_SECOND {
-        let start = Instant::now();
+        let start = ProcessTime::now();
         let (events, later) = (scene.step(), scene.frame());
         let stepped = start.elapsed();
         let mut feed = app.world_mut().resource_mut::<Feed>();
@@ -133,48 +131,19 @@ fn report(name: &str, mut times: Vec<Duration>) -> f64 {
     share(figures[1])
 }
 
-fn app_without_renderer() -> Outcome<App> {
-    let no_renderer = WgpuSettings {
+fn app_without_renderer() -> App {
+    let no_adapter = WgpuSettings {
         backends: None,
         ..default()
     };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            ..default()
-        })
-        .set(RenderPlugin {
-            render_creation: no_renderer.into(),
-            ..default()
-        })
-        .set(LogPlugin {
-            level: Level::WARN,
-            ..default()
-        })
-        .disable::<WinitPlugin>()
-        .disable::<GilrsPlugin>()
-        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>();
-    let mut app = App::new();
-    app.add_plugins((plugins, GraphicsPlugin, AudioPlugin::default()))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(
-            Duration::from_secs(1) / TICKS_PER_SECOND,
-        ));
-    app.finish();
-    app.cleanup();
-    app.update();
-
+    let no_renderer = RenderPlugin {
+        render_creation: no_adapter.into(),
+        ..default()
+    };
+    let mut app = studio::windowless_app(no_renderer, |app| {
+        app.add_plugins(AudioPlugin::default());
+    });
     // With a picture's size to go by, Bevy works out what is in view, as it does in the game.
-    let world = app.world_mut();
-    let canvas = world.add_asset(Image::new_target_texture(
-        1280,
-        720,
-        TextureFormat::Rgba8UnormSrgb,
-        None,
-    ));
-    let camera = world
-        .query_filtered::<Entity, With<MainCamera>>()
-        .single(world)?;
-    world.entity_mut(camera).insert(RenderTarget::from(canvas));
-    Ok(app)
+    studio::hang_canvas(&mut app, uvec2(1280, 720));
+    app
 }

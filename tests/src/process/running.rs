@@ -98,6 +98,17 @@ impl Process {
         }
     }
 
+    /// The files that it has mapped, libraries among them, and then the names of its threads.
+    pub fn contents(&self) -> String {
+        let process = PathBuf::from(format!("/proc/{}", self.child.id()));
+        let threads = fs::read_dir(process.join("task")).unwrap().flatten();
+        let names = threads.map(|thread| thread.path().join("comm"));
+        let files = std::iter::once(process.join("maps")).chain(names);
+        files
+            .filter_map(|file| fs::read_to_string(file).ok())
+            .collect()
+    }
+
     /// Sends it the signal with this name, such as `INT` or `STOP`.
     pub fn signal(&self, name: &str) {
         let mut kill = Command::new("kill");

@@ -1,7 +1,8 @@
-//! Runs scenarios, or matches of bots, and saves pictures of them. It needs no window.
+//! Runs scenarios, matches of bots or replays, and saves pictures of them. It needs no window.
 
 mod scene;
 mod shot;
+mod simulation;
 mod studio;
 
 use std::error::Error;
@@ -16,17 +17,16 @@ use crumple_sim::MAX_MATCH_SEATS;
 
 use scene::{Scene, Source};
 use shot::Shot;
-use studio::Studio;
+use studio::{Studio, hang_canvas};
 
-/// Dust and smoke are followed tick by tick for this long before a picture.
-const LEAD_IN_TICKS: u32 = 150;
-/// Before that, often enough for dirt to gather.
-const STRIDE_TICKS: u32 = 20;
+/// Within so many ticks of a picture, one tick in so many is shown to the plugin: all of them for ripples and
+/// sparks, then enough for dust and smoke, and before that enough for dirt and debris to gather.
+const STRIDES: [(u32, u32); 3] = [(12, 1), (150, 4), (u32::MAX, 20)];
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
-#[command(about = "Runs scenarios, or matches of bots, and saves pictures of them")]
+#[command(about = "Runs scenarios, matches of bots or replays, and saves pictures of them")]
 struct Options {
     /// The scenario file of shots that name no scene. Without one, bots play a match.
     scenario: Option<PathBuf>,
@@ -36,10 +36,10 @@ struct Options {
     /// How many bots play a match. They take the stock vehicles in turn.
     #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_MATCH_SEATS)))]
     bots: u8,
-    /// The width of each picture.
+    /// The width of pictures that name no size.
     #[arg(long, default_value_t = 960, value_parser = clap::value_parser!(u32).range(16..=4096))]
     width: u32,
-    /// The height of each picture.
+    /// Their height.
     #[arg(long, default_value_t = 540, value_parser = clap::value_parser!(u32).range(16..=4096))]
     height: u32,
     /// Draws shots that name no quality with the low preset.
@@ -79,27 +79,44 @@ fn run(mut options: Options) -> Outcome<()> {
             }
         }
     }
+    let shots: Vec<_> = options.shots.into_iter().flat_map(Shot::series).collect();
+    let usual_size = uvec2(options.width, options.height);
+    if options.sheet.is_some() && shots.iter().any(|shot| shot.size.is_some()) {
+        return Err("the pictures of a sheet cannot have sizes of their own".into());
+    }
     let usual = options
         .scenario
         .map_or(Source::Arena(options.arena), Source::Scenario);
     // Each scene is played once, and only forward.
-    let mut order: Vec<_> = options.shots.iter().enumerate().collect();
+    let mut order: Vec<_> = shots.iter().enumerate().collect();
     order.sort_by_key(|(_, shot)| (shot.source.as_ref().unwrap_or(&usual), shot.tick));
 
-    let size = uvec2(options.width, options.height);
-    let mut studio = Studio::new(size);
+    let (mut studio, mut size) = (Studio::new(usual_size), usual_size);
     let mut pictures = vec![Vec::new(); order.len()];
     for shots in order.chunk_by(|(_, a), (_, b)| a.source == b.source) {
         let mut scene = Scene::open(shots[0].1.source.as_ref().unwrap_or(&usual), options.bots)?;
         studio.set_stage(scene.stage());
+        let mut drawn = None;
         for &(index, shot) in shots {
-            shot.set_quality(&mut studio, options.low);
-            play_until(shot.tick, &mut scene, &mut studio);
-            let frame = scene.frame();
+            let (wanted, quality) = (shot.size.unwrap_or(usual_size), shot.quality(options.low));
+            if std::mem::replace(&mut size, wanted) != wanted {
+                (_, studio.canvas) = hang_canvas(&mut studio.app, size);
+            }
+            studio.set(quality);
+            play_until(shot.tick, &mut scene, &mut studio)?;
+            let frame = scene.frame()?;
             shot.aim(&mut studio, &frame)?;
-            pictures[index] = studio.take(frame)?;
+            let setting = Some((size, quality, shot.debug));
+            let picture = if std::mem::replace(&mut drawn, setting) == setting {
+                studio.snap()?
+            } else {
+                studio.take(frame)?
+            };
             if let Some(file) = &shot.file {
-                save(pictures[index].clone(), size, file)?;
+                save(picture.clone(), size, file)?;
+            }
+            if options.sheet.is_some() {
+                pictures[index] = picture;
             }
         }
     }
@@ -108,13 +125,16 @@ fn run(mut options: Options) -> Outcome<()> {
     })
 }
 
-fn play_until(tick: u32, scene: &mut Scene, studio: &mut Studio) {
+fn play_until(tick: u32, scene: &mut Scene, studio: &mut Studio) -> Outcome<()> {
+    let mut events = Vec::new();
     while let Some(left) = scene.tick().and_then(|now| tick.checked_sub(now + 1)) {
-        let events = scene.step();
-        if left < LEAD_IN_TICKS || left.is_multiple_of(STRIDE_TICKS) {
-            studio.pass(scene.frame(), &events);
+        events.extend(scene.step()?);
+        let is_due = |&(within, stride): &(u32, u32)| left < within && left.is_multiple_of(stride);
+        if STRIDES.iter().any(is_due) || scene.tick().is_none() {
+            studio.pass(scene.frame()?, &std::mem::take(&mut events));
         }
     }
+    Ok(())
 }
 
 fn save_sheet(pictures: &[Vec<u8>], size: UVec2, columns: u32, file: &Path) -> Outcome<()> {

@@ -1,88 +1,78 @@
-//! A scenario or a match of bots, stepped tick by tick.
+//! What pictures are taken of: a scenario, a match of bots or a replay, played forward.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crumple_assets::{Scenario, load_arena, load_vehicle, stock_vehicles};
+use crumple_net::replay::Replay;
 use crumple_sim::view::{Event, Frame, Stage};
-use crumple_sim::{Command, Content, Driver, Inputs, Mode, SeatId, Setup, State, step};
 
 use crate::Outcome;
+use crate::simulation::Simulation;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
     Scenario(PathBuf),
     Arena(String),
+    Replay(PathBuf),
 }
 
-pub(crate) struct Scene {
-    scenario: Option<Scenario>,
-    content: Content,
-    state: State,
+pub(crate) enum Scene {
+    Simulated(Box<Simulation>),
+    Recorded {
+        replay: Box<Replay<BufReader<File>>>,
+        tick: u32,
+    },
 }
 
 impl Scene {
     pub(crate) fn open(source: &Source, bots: u8) -> Outcome<Self> {
-        match source {
-            Source::Scenario(path) => {
-                let scenario = Scenario::load(path)?;
-                Ok(Self {
-                    content: scenario.content().clone(),
-                    state: scenario.start(),
-                    scenario: Some(scenario),
-                })
+        Ok(match source {
+            Source::Scenario(path) => Self::Simulated(Simulation::scenario(path)?.into()),
+            Source::Arena(arena) => Self::Simulated(Simulation::bot_match(arena, bots)?.into()),
+            Source::Replay(path) => {
+                let file = File::open(path)
+                    .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+                let replay = Box::new(Replay::open(BufReader::new(file))?);
+                Self::Recorded {
+                    tick: replay.first_tick(),
+                    replay,
+                }
             }
-            Source::Arena(arena) => Self::bot_match(arena, bots),
-        }
-    }
-
-    fn bot_match(arena: &str, bots: u8) -> Outcome<Self> {
-        let mut content = Content::new(load_arena(arena)?);
-        let vehicles = stock_vehicles()
-            .take(bots.into())
-            .map(|name| Ok(content.add_vehicle(load_vehicle(name)?)?))
-            .collect::<Outcome<Vec<_>>>()?;
-        let mut state = State::new(&content, &Setup::new(Mode::Deathmatch));
-        for (seat, &vehicle) in (0..bots).zip(vehicles.iter().cycle()) {
-            state.apply(
-                &content,
-                &Command::Seat {
-                    seat: SeatId(seat),
-                    name: format!("Bot {seat}"),
-                    vehicle,
-                    driver: Driver::Bot,
-                },
-            );
-        }
-        Ok(Self {
-            scenario: None,
-            content,
-            state,
         })
     }
 
-    pub(crate) fn stage(&self) -> Stage {
-        Stage::new(&self.content)
+    pub(crate) fn stage(&self) -> Arc<Stage> {
+        match self {
+            Self::Simulated(simulation) => Arc::new(simulation.stage()),
+            Self::Recorded { replay, .. } => Arc::clone(replay.stage()),
+        }
+    }
+
+    /// The tick that it has reached, unless that is its last.
+    pub(crate) fn tick(&self) -> Option<u32> {
+        match self {
+            Self::Simulated(simulation) => simulation.tick(),
+            Self::Recorded { replay, tick } => (*tick < replay.last_tick()).then_some(*tick),
+        }
     }
 
     /// Steps once, and returns what happened.
-    pub(crate) fn step(&mut self) -> Vec<Event> {
-        let script = self.scenario.as_ref();
-        let controls = script.map(|scenario| scenario.controls(self.state.tick()));
-        let inputs = Inputs {
-            controls: &controls.unwrap_or_default(),
-            commands: &[],
-        };
-        step(&self.content, &mut self.state, &inputs);
-        Event::of(&self.state).collect()
+    pub(crate) fn step(&mut self) -> Outcome<Vec<Event>> {
+        match self {
+            Self::Simulated(simulation) => Ok(simulation.step()),
+            Self::Recorded { replay, tick } => {
+                *tick = replay.tick_after(*tick)?.unwrap_or(replay.last_tick());
+                Ok(replay.events(*tick)?)
+            }
+        }
     }
 
-    pub(crate) fn frame(&self) -> Arc<Frame> {
-        Arc::new(Frame::new(&self.content, &self.state))
-    }
-
-    /// The tick that it has reached, unless its round is over.
-    pub(crate) fn tick(&self) -> Option<u32> {
-        (!self.state.is_over()).then(|| self.state.tick())
+    pub(crate) fn frame(&mut self) -> Outcome<Arc<Frame>> {
+        match self {
+            Self::Simulated(simulation) => Ok(simulation.frame()),
+            Self::Recorded { replay, tick } => Ok(Arc::new(replay.frame(*tick)?)),
+        }
     }
 }

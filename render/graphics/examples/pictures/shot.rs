@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use bevy::math::{Quat, Vec3};
+use bevy::math::{Quat, UVec2, Vec3};
 use crumple_graphics::{DebugView, FlyInput, Lens, Quality, Viewpoint};
 use crumple_sim::CarId;
 use crumple_sim::view::Frame;
@@ -19,13 +19,18 @@ With no file it is only on the sheet.
 
 scene=FILE    the scenario to play
 arena=NAME    the arena in which bots play
+replay=FILE   the replay to play
 tick=N        the tick to show (0)
 car=N         measure eye and target from this car's centre of mass, turned with its heading;
               with no eye, watch it
+beside=N      measure them from this car's centre of mass, along the world's axes
 view=VIEW     how to watch it: chase, bonnet, cabin or back (chase)
 eye=X,Y,Z     where the camera is; with neither car nor eye, an overview
 target=X,Y,Z  what it looks at (0,0,0)
 fov=DEGREES   the field of view (30 from an eye, else 52)
+size=WxH      the picture's size in pixels
+frames=N      take a series: the file's name gains -000, -001 and so on
+every=N       the ticks from one of those to the next (2)
 quality=NAME  minimal, low, medium or high
 debug=VIEW    lattice, lattice-all, zones or collision";
 
@@ -34,11 +39,15 @@ pub(crate) struct Shot {
     pub file: Option<PathBuf>,
     pub source: Option<Source>,
     pub tick: u32,
-    debug: DebugView,
+    pub size: Option<UVec2>,
+    frames: Option<u16>,
+    every_ticks: Option<u16>,
+    pub debug: DebugView,
     quality: Option<Quality>,
     fov_deg: Option<f32>,
     view: View,
     car: Option<CarId>,
+    ignores_heading: bool,
     eye: Option<Vec3>,
     target: Vec3,
 }
@@ -53,9 +62,26 @@ enum View {
 }
 
 impl Shot {
-    pub(crate) fn set_quality(&self, studio: &mut Studio, low: bool) {
+    /// Each picture that it stands for.
+    pub(crate) fn series(self) -> Vec<Self> {
+        let Some(frames) = self.frames else {
+            return vec![self];
+        };
+        let numbered = |file: &PathBuf, index: u32| {
+            let stem = file.file_stem().unwrap_or_default().display();
+            file.with_file_name(format!("{stem}-{index:03}.png"))
+        };
+        let frame = |index: u32| Self {
+            file: self.file.as_ref().map(|file| numbered(file, index)),
+            tick: (self.tick).saturating_add(index * u32::from(self.every_ticks.unwrap_or(2))),
+            ..self.clone()
+        };
+        (0..frames.into()).map(frame).collect()
+    }
+
+    pub(crate) fn quality(&self, low: bool) -> Quality {
         let usual = if low { Quality::Low } else { Quality::High };
-        studio.set(self.quality.unwrap_or(usual));
+        self.quality.unwrap_or(usual)
     }
 
     pub(crate) fn aim(&self, studio: &mut Studio, frame: &Frame) -> Result<(), String> {
@@ -93,8 +119,13 @@ impl Shot {
         };
         let in_world = |point: Vec3| {
             car.map_or(point, |car| {
+                let heading_deg = if self.ignores_heading {
+                    0.0
+                } else {
+                    car.heading_deg
+                };
                 Vec3::from(car.centre_of_mass)
-                    + Quat::from_rotation_y(car.heading_deg.to_radians()) * point
+                    + Quat::from_rotation_y(heading_deg.to_radians()) * point
             })
         };
         Ok(Viewpoint::Fixed {
@@ -120,6 +151,13 @@ impl FromStr for Shot {
             match field.split_once('=') {
                 Some(("scene", value)) => shot.source = Some(Source::Scenario(value.into())),
                 Some(("arena", value)) => shot.source = Some(Source::Arena(value.into())),
+                Some(("replay", value)) => shot.source = Some(Source::Replay(value.into())),
+                Some(("size", value)) => shot.size = Some(size(value)?),
+                Some(("frames", value)) => shot.frames = Some(number(value)?),
+                Some(("every", value)) => shot.every_ticks = Some(number(value)?),
+                Some(("beside", value)) => {
+                    (shot.car, shot.ignores_heading) = (Some(CarId(number(value)?)), true)
+                }
                 Some(("fov", value)) => shot.fov_deg = Some(number(value)?),
                 Some(("view", "chase")) => shot.view = View::Chase,
                 Some(("view", "bonnet")) => shot.view = View::Bonnet,
@@ -147,6 +185,15 @@ impl FromStr for Shot {
 fn number<T: FromStr>(text: &str) -> Result<T, String> {
     text.parse()
         .map_err(|_| format!("`{text}` is not a number that fits here"))
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (16..=4096).contains(side));
+    let sides = text.split_once('x');
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    size.ok_or(format!(
+        "`{text}` is not a size such as 960x540, with sides from 16 to 4096"
+    ))
 }
 
 fn point(text: &str) -> Result<Vec3, String> {

@@ -27,51 +27,59 @@ const PATIENCE: usize = 600;
 pub(crate) struct Studio {
     pub app: App,
     camera: Entity,
-    canvas: Handle<Image>,
+    pub canvas: Handle<Image>,
+}
+
+/// An app with the graphics plugin and no window, whose clock moves on a tick in each update.
+pub(crate) fn windowless_app(renderer: RenderPlugin, more: impl FnOnce(&mut App)) -> App {
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(renderer)
+        .set(LogPlugin {
+            level: Level::WARN,
+            ..default()
+        })
+        .disable::<WinitPlugin>()
+        .disable::<GilrsPlugin>()
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        .disable::<PipelinedRenderingPlugin>();
+    let tick = Duration::from_secs(1) / TICKS_PER_SECOND;
+    let mut app = App::new();
+    app.add_plugins((plugins, GraphicsPlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
+    more(&mut app);
+    app.finish();
+    app.cleanup();
+    app.update();
+    app
+}
+
+/// Points the camera at a new image, and returns both.
+pub(crate) fn hang_canvas(app: &mut App, size: UVec2) -> (Entity, Handle<Image>) {
+    let (world, format) = (app.world_mut(), TextureFormat::Rgba8UnormSrgb);
+    let canvas = world.add_asset(Image::new_target_texture(size.x, size.y, format, None));
+    let camera = world
+        .query_filtered::<Entity, With<MainCamera>>()
+        .single(world)
+        .expect("the plugin spawns one camera");
+    world
+        .entity_mut(camera)
+        .insert(RenderTarget::from(canvas.clone()));
+    (camera, canvas)
 }
 
 impl Studio {
     pub(crate) fn new(size: UVec2) -> Self {
-        let plugins = DefaultPlugins
-            .set(WindowPlugin {
-                primary_window: None,
-                exit_condition: ExitCondition::DontExit,
-                ..default()
-            })
-            .set(RenderPlugin {
-                synchronous_pipeline_compilation: true,
-                ..default()
-            })
-            .set(LogPlugin {
-                level: Level::WARN,
-                ..default()
-            })
-            .disable::<WinitPlugin>()
-            .disable::<GilrsPlugin>()
-            .disable::<TerminalCtrlCHandlerPlugin>()
-            .disable::<PipelinedRenderingPlugin>();
-        let mut app = App::new();
-        app.add_plugins((plugins, GraphicsPlugin)).insert_resource(
-            TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / TICKS_PER_SECOND),
-        );
-        app.finish();
-        app.cleanup();
-        app.update();
-
-        let world = app.world_mut();
-        let canvas = world.add_asset(Image::new_target_texture(
-            size.x,
-            size.y,
-            TextureFormat::Rgba8UnormSrgb,
-            None,
-        ));
-        let camera = world
-            .query_filtered::<Entity, With<MainCamera>>()
-            .single(world)
-            .expect("the plugin spawns one camera");
-        world
-            .entity_mut(camera)
-            .insert(RenderTarget::from(canvas.clone()));
+        let renderer = RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        };
+        let mut app = windowless_app(renderer, |_| {});
+        let (camera, canvas) = hang_canvas(&mut app, size);
         Self {
             app,
             camera,
@@ -80,13 +88,13 @@ impl Studio {
     }
 
     /// Starts afresh, as the game does between matches.
-    pub(crate) fn set_stage(&mut self, stage: Stage) {
+    pub(crate) fn set_stage(&mut self, stage: impl Into<Arc<Stage>>) {
         self.app.insert_resource(Feed::default());
         self.update(false);
         self.app
             .world_mut()
             .resource_mut::<Feed>()
-            .set_stage(Arc::new(stage));
+            .set_stage(stage.into());
     }
 
     /// Changes one of the plugin's inputs.
@@ -104,7 +112,7 @@ impl Studio {
         self.update(false);
     }
 
-    /// Draws a frame, and returns four bytes for each pixel.
+    /// Draws a frame once all its shaders are ready, and returns four bytes for each pixel.
     pub(crate) fn take(&mut self, frame: Arc<Frame>) -> Outcome<Vec<u8>> {
         self.pass(frame, &[]);
         let ready = |_| {
@@ -115,7 +123,11 @@ impl Studio {
             .any(ready)
             .then_some(())
             .ok_or("the shaders never became ready")?;
+        self.snap()
+    }
 
+    /// Draws what was last passed, at once. It takes half the time, and will do for a scene that has been drawn.
+    pub(crate) fn snap(&mut self) -> Outcome<Vec<u8>> {
         let (sender, pictures) = mpsc::channel();
         let deliver =
             move |captured: On<ScreenshotCaptured>| drop(sender.send(captured.image.clone()));
