@@ -43,16 +43,16 @@ fn two_clicks_start_a_match_and_a_failed_join_leads_back_to_one_that_works() {
     screen.click(&mut window, "Join", "Password");
     assert!(screen.xdotool("type sesame"));
     assert!(screen.xdotool("key Return"));
-    host.wait_for_text("PlayerTwo joined");
+    host.wait_for_text("Two joined");
     window.wait_for_page("None");
 
     assert!(screen.xdotool("key Escape"));
     screen.click(&mut window, "Pause", "Leave");
-    host.wait_for_text("PlayerTwo left");
+    host.wait_for_text("Two left");
     screen.click(&mut window, "Home", "Quit");
     window.finish().succeeded();
     let kept = fs::read_to_string(data.path().join("settings.toml")).unwrap();
-    assert!(kept.contains(r#"name = "PlayerTwo""#), "{kept}");
+    assert!(kept.contains(r#"name = "Two""#), "{kept}");
     assert!(
         kept.contains(&format!(r#"recent_rooms = ["{}"#, machines[1].address())),
         "{kept}"

@@ -16,6 +16,8 @@ use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::replays::Tape;
 use standings::ResultsFile;
+#[cfg(feature = "window")]
+pub(crate) use standings::match_id;
 pub(crate) use standings::{print_standings, summarise, summary};
 use tick_file::TickFile;
 

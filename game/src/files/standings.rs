@@ -104,7 +104,7 @@ fn seconds(ticks: Tick) -> f64 {
     (f64::from(ticks) / f64::from(TICKS_PER_SECOND) * 1e3).round() / 1e3
 }
 
-fn match_id(frame: &Frame) -> String {
+pub(crate) fn match_id(frame: &Frame) -> String {
     // The prefix keeps a spreadsheet from taking it for a number.
     format!("m{:016x}", frame.round.match_id)
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crumple_net::{
-    Derby, FinalTick, Lobby, Output, PredictedTick, Runner, Session, Status, TICKS_PER_SECOND, Tick,
-};
+use crumple_net::{Derby, FinalTick, Lobby, Output, PredictedTick, Runner, Session, Status};
 use crumple_sim::view::EventQueue;
 use crumple_sim::{Controls, SeatId};
 
@@ -20,8 +18,6 @@ use crate::failure::Failure;
 const KEPT_TICKS: usize = 32;
 /// Minutes of a busy match. A window that has not looked for so long loses the oldest.
 const MAX_NEWS: usize = 16_384;
-/// While a peer catches up, events older than this are not played.
-const STALE_EVENT_TICKS: Tick = 2 * TICKS_PER_SECOND;
 /// The tick cost is the mean over about this many ticks.
 const COST_TICKS: u32 = 30;
 const KEPT_CHAT_LINES: usize = 100;
@@ -104,10 +100,12 @@ impl Broadcast {
         board.ticks.push_back(tick.clone());
     }
 
-    fn finalise(&mut self, tick: &FinalTick<Derby>) {
+    fn finalise(&mut self, tick: &FinalTick<Derby>, board: &mut Board) {
+        board.settled = Some((Arc::clone(&tick.content), Arc::clone(&tick.state)));
+        let is_history = (board.max_event_age_ticks).is_some_and(|most| tick.age_ticks > most);
         if tick.inputs.is_none() {
             self.events = EventQueue::default();
-        } else if tick.age_ticks <= STALE_EVENT_TICKS {
+        } else if !is_history {
             self.events.finalised(&tick.state);
         }
     }
@@ -116,6 +114,7 @@ impl Broadcast {
         self.events = EventQueue::default();
         board.round = round;
         board.ticks.clear();
+        board.settled = None;
         board.news.retain(|news| matches!(news, News::Notice(_)));
     }
 
@@ -199,7 +198,7 @@ impl Audience for Broadcast {
                 }
                 Output::Chat(line) => self.hear(line),
                 Output::Predicted(tick) => self.predict(tick, board),
-                Output::Final(tick) => self.finalise(tick),
+                Output::Final(tick) => self.finalise(tick, board),
                 Output::Notice(notice) => board.news.push_back(News::Notice(notice.to_string())),
                 _ => {}
             }

@@ -9,7 +9,7 @@ use super::Audience;
 pub(super) fn describe(status: Status, room: Option<&RoomStatus>) -> String {
     match (status, room) {
         (Status::Searching, Some(RoomStatus::Entering | RoomStatus::Outside { .. })) => {
-            "calling the signalling server".into()
+            "calling the host".into()
         }
         (Status::Searching, Some(RoomStatus::Inside { others, linked, .. })) if linked < others => {
             format!("linking with the others in the room: {linked} of {others}")

@@ -11,7 +11,7 @@ use std::time::Instant;
 use crumple_net::webrtc::RoomStatus;
 use crumple_net::{Derby, PeerInfo, PredictedTick, Stats, Status, TICKS_PER_SECOND, Tick};
 use crumple_sim::view::{Event, Frame, Mark, Stage};
-use crumple_sim::{Content, Controls, SeatId};
+use crumple_sim::{Content, Controls, SeatId, State};
 
 use super::lobby::{Ask, LobbyView};
 use super::{Ending, Network};
@@ -23,6 +23,8 @@ pub(crate) struct Picture {
     pub stage: Arc<Stage>,
     pub earlier: Arc<Frame>,
     pub later: Arc<Frame>,
+    /// The newest frame that no rollback can undo.
+    pub settled: Option<Arc<Frame>>,
     /// How far to go from `earlier` to `later`, from 0 to 1.
     pub blend: f32,
     /// Set once after a rollback has changed the `later` of the picture before this one.
@@ -61,6 +63,14 @@ pub(crate) struct Connection {
     pub tick_cost: std::time::Duration,
 }
 
+impl Connection {
+    /// Whether the room's server has gone, so that nobody new can join.
+    pub(crate) fn is_shut(&self) -> bool {
+        matches!(self.room, Some(RoomStatus::Outside { .. }))
+            && !matches!(self.status, Status::Leaving | Status::Finished)
+    }
+}
+
 /// What the two threads share.
 #[derive(Default)]
 pub(super) struct Board {
@@ -77,6 +87,10 @@ pub(super) struct Board {
     pub round: Option<u32>,
     /// The latest ticks, oldest first.
     pub ticks: VecDeque<PredictedTick<Derby>>,
+    /// The newest final tick.
+    pub settled: Option<(Arc<Content>, Arc<State>)>,
+    /// While this peer catches up, older events are not told. `None` until the window has said.
+    pub max_event_age_ticks: Option<Tick>,
     /// When the match last moved forward.
     pub advanced_at: Option<Instant>,
     pub news: VecDeque<News>,
@@ -103,8 +117,8 @@ pub(crate) struct MatchHandle {
     stage: Option<(Arc<Content>, Arc<Stage>)>,
     /// The round of the last picture.
     shown_round: Option<u32>,
-    /// The last picture's two ticks, so that no frame is made twice.
-    shown: Vec<(PredictedTick<Derby>, Arc<Frame>)>,
+    /// The last picture's frames, `later` last, so that none is made twice.
+    shown: Vec<(Arc<State>, Arc<Frame>)>,
 }
 
 impl Drop for MatchHandle {
@@ -169,6 +183,11 @@ impl MatchHandle {
         self.board.lock().is_paused = is_paused;
     }
 
+    /// Sets the age beyond which an event that this peer runs through to catch up is not news.
+    pub(crate) fn set_max_event_age(&self, ticks: Tick) {
+        self.board.lock().max_event_age_ticks = Some(ticks);
+    }
+
     /// Lets the match of the last picture run, if it was waiting for that to be on the screen.
     pub(crate) fn picture_is_ready(&self) {
         self.board.lock().pictured_round = self.shown_round;
@@ -221,12 +240,13 @@ impl MatchHandle {
             self.shown.clear();
         }
         let earlier = (later.tick.checked_sub(1).and_then(find)).unwrap_or_else(|| later.clone());
-        let rerun = self.shown.last().and_then(|(shown, _)| find(shown.tick));
+        let rerun = self.shown.last().and_then(|(_, shown)| find(shown.tick));
+        let settled = board.settled.clone();
         let age_ticks = board.advanced_at?.elapsed().as_secs_f32() * TICKS_PER_SECOND as f32;
         drop(board);
 
         let mistaken = self.shown.last().map(|(_, frame)| Arc::clone(frame));
-        let corrected = rerun.map(|tick| self.frame(tick));
+        let corrected = rerun.map(|tick| self.frame(&tick.content, &tick.state));
         let correction = (mistaken.zip(corrected))
             .filter(|(mistaken, corrected)| !Arc::ptr_eq(mistaken, corrected))
             .map(|(mistaken, corrected)| Correction {
@@ -234,25 +254,29 @@ impl MatchHandle {
                 corrected,
             });
         let stage = self.stage(&later.content);
-        let shown = [earlier, later].map(|tick| (tick.clone(), self.frame(tick)));
+        let settled = settled.map(|(content, state)| (self.frame(&content, &state), state));
+        let shown =
+            [earlier, later].map(|it| (Arc::clone(&it.state), self.frame(&it.content, &it.state)));
         let [earlier, later] = shown.each_ref().map(|(_, frame)| Arc::clone(frame));
-        self.shown = shown.into();
+        let kept = settled.clone().map(|(frame, state)| (state, frame));
+        self.shown = kept.into_iter().chain(shown).collect();
         Some(Picture {
             stage,
             earlier,
             later,
+            settled: settled.map(|(frame, _)| frame),
             blend: age_ticks.min(1.0),
             correction,
         })
     }
 
-    fn frame(&mut self, tick: PredictedTick<Derby>) -> Arc<Frame> {
+    fn frame(&mut self, content: &Content, state: &Arc<State>) -> Arc<Frame> {
         let mut made = self.shown.iter();
-        if let Some((_, frame)) = made.find(|(it, _)| Arc::ptr_eq(&it.state, &tick.state)) {
+        if let Some((_, frame)) = made.find(|(it, _)| Arc::ptr_eq(it, state)) {
             return Arc::clone(frame);
         }
-        let frame = Arc::new(Frame::new(&tick.content, &tick.state));
-        self.shown.push((tick, Arc::clone(&frame)));
+        let frame = Arc::new(Frame::new(content, state));
+        self.shown.push((Arc::clone(state), Arc::clone(&frame)));
         frame
     }
 

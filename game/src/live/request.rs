@@ -63,7 +63,8 @@ pub(crate) fn start(
         How::Offline => None,
         How::Host { listen } => Some(Network::host(listen, &room)?),
         How::Join { address } => {
-            let address = address.trim().parse().map_err(Failure::run)?;
+            let misread = |cause| Failure::Run(format!("that is not an address: {cause}"));
+            let address = address.trim().parse().map_err(misread)?;
             Some(Network::join(address, &room)?)
         }
     };

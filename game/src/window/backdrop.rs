@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use crumple_assets::{DEFAULT_ARENA, stock_arenas};
 use crumple_graphics::{Feed, Viewpoint};
 use crumple_sim::view::{Event, Frame, Stage};
 use crumple_sim::{
@@ -12,7 +13,7 @@ use crumple_sim::{
 
 use super::Phase;
 use super::link::Latest;
-use super::menu::{Page, Pages};
+use super::menu::{Forms, Page, Pages};
 use super::scene::Scene;
 use super::settings::Settings;
 use crate::failure::Failure;
@@ -42,7 +43,7 @@ pub(super) struct Backdrop {
 
 #[derive(Clone, PartialEq)]
 enum Subject {
-    Derby,
+    Derby { arena: String },
     Parked { vehicle: String, seat: SeatId },
 }
 
@@ -65,7 +66,7 @@ impl Backdrop {
 
 fn choose(
     (scene, latest): (Res<bevy::prelude::State<Scene>>, Res<Latest>),
-    (pages, settings): (Res<Pages>, Res<Settings>),
+    (pages, forms, settings): (Res<Pages>, Res<Forms>, Res<Settings>),
     mut backdrop: ResMut<Backdrop>,
     mut feed: ResMut<Feed>,
 ) {
@@ -77,7 +78,9 @@ fn choose(
             seat: SeatId(settings.player.number.0 - 1),
         }),
         Scene::Match if !latest.is_in_lobby() => backdrop.subject.clone(),
-        _ => Some(Subject::Derby),
+        _ => Some(Subject::Derby {
+            arena: next_arena(&latest, &pages, &forms).to_owned(),
+        }),
     };
     if wanted == backdrop.subject {
         return;
@@ -94,13 +97,25 @@ fn choose(
     };
 }
 
+/// That of the match which is being set up. A name from another peer is never taken for a path.
+fn next_arena<'a>(latest: &'a Latest, pages: &Pages, forms: &'a Forms) -> &'a str {
+    let chosen = match &latest.lobby {
+        Some(lobby) => stock_arenas().find(|&name| name == lobby.options.arena),
+        None => pages.is_open(Page::QuickPlay).then(|| forms.arena()),
+    };
+    chosen.unwrap_or(DEFAULT_ARENA)
+}
+
 impl Show {
     fn new(subject: &Subject) -> Result<Self, Failure> {
-        let arena = crumple_assets::load_arena(crumple_assets::DEFAULT_ARENA);
+        let arena = crumple_assets::load_arena(match subject {
+            Subject::Derby { arena } => arena,
+            Subject::Parked { .. } => DEFAULT_ARENA,
+        });
         let mut content = Content::new(arena.map_err(Failure::content)?);
         let cars: Vec<(&str, SeatId, Driver)> = match subject {
             Subject::Parked { vehicle, seat } => vec![(vehicle, *seat, Driver::Player)],
-            Subject::Derby => {
+            Subject::Derby { .. } => {
                 let vehicles: Vec<_> = crumple_assets::stock_vehicles().collect();
                 let cars = vehicles.into_iter().rev().cycle().zip(0..MAX_MATCH_SEATS);
                 let cars = cars.map(|(vehicle, seat)| (vehicle, SeatId(seat), Driver::Bot));
@@ -184,7 +199,10 @@ fn play(
     mut feed: ResMut<Feed>,
     mut viewpoint: ResMut<Viewpoint>,
 ) {
-    let is_parked = backdrop.subject != Some(Subject::Derby);
+    let is_parked = matches!(backdrop.subject, Some(Subject::Parked { .. }));
+    // Only the usual arena is known to have room for a close shot.
+    let is_close =
+        !matches!(&backdrop.subject, Some(Subject::Derby { arena }) if arena != DEFAULT_ARENA);
     let Some(show) = &mut backdrop.show else {
         return;
     };
@@ -198,5 +216,5 @@ fn play(
     }
     let [earlier, later] = show.frames.clone();
     feed.show(earlier, later, show.blend);
-    *viewpoint = show.viewpoint(is_parked, &time).unwrap_or_default();
+    *viewpoint = (show.viewpoint(is_parked, &time).filter(|_| is_close)).unwrap_or_default();
 }

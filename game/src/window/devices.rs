@@ -2,14 +2,28 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy::window::CursorOptions;
 
 use super::Phase;
 use super::settings::{Action, Input, Settings};
 use super::ui::Attention;
+use super::watching::{Manner, Watching};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LastUsed>()
-        .add_systems(Update, note_last_used.in_set(Phase::Listen));
+        .add_systems(Update, note_last_used.in_set(Phase::Listen))
+        .add_systems(Update, hide_pointer.in_set(Phase::Show));
+}
+
+/// It would only be in a driver's way.
+fn hide_pointer(
+    (attention, watching): (Res<Attention>, Res<Watching>),
+    mut pointer: Single<&mut CursorOptions>,
+) {
+    let is_wanted = attention.is_taken() || watching.manner != Manner::Driving;
+    if pointer.visible != is_wanted {
+        pointer.visible = is_wanted;
+    }
 }
 
 /// Decides whether hints name keys or buttons.

@@ -163,6 +163,12 @@ impl Element {
         self
     }
 
+    /// Grows it about its middle, and leaves the layout as it is.
+    pub(super) fn scaled(mut self, factor: f32) -> Self {
+        self.look.transform.scale = Vec2::splat(factor);
+        self
+    }
+
     /// Higher layers are drawn over lower ones. The HUD's is 0.
     pub(super) fn layer(mut self, layer: i32) -> Self {
         self.look.layer = Some(GlobalZIndex(layer));

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use crumple_audio::Soundtrack;
 use crumple_graphics::{Feed, Readiness};
 use crumple_net::Status;
+use crumple_sim::SeatId;
 use crumple_sim::view::{CarView, Event, Frame, Mark, SeatView, Stage};
-use crumple_sim::{SeatId, TICKS_PER_SECOND};
 
 use super::Phase;
 use super::settings::Settings;
@@ -45,6 +45,8 @@ pub(super) struct Match(pub MatchHandle);
 pub(super) struct Latest {
     pub stage: Option<Arc<Stage>>,
     pub frame: Option<Arc<Frame>>,
+    /// See [`Self::final_frame`].
+    pub settled: Option<Arc<Frame>>,
     /// `None` in a replay.
     pub connection: Option<Connection>,
     pub lobby: Option<Arc<LobbyView>>,
@@ -71,6 +73,14 @@ impl Latest {
         self.lobby.is_some() && self.round.is_none()
     }
 
+    /// The newest frame that no rollback can undo. Only what is in it may be announced.
+    pub(super) fn final_frame(&self) -> Option<&Frame> {
+        match self.connection {
+            Some(_) => self.settled.as_deref(),
+            None => self.frame.as_deref(),
+        }
+    }
+
     /// The frame, unless its round is over.
     pub(super) fn round_in_play(&self) -> Option<&Frame> {
         self.frame.as_deref().filter(|_| self.over_for.is_none())
@@ -93,28 +103,6 @@ pub(super) enum Announcement {
 /// Something to feel at once, which a rollback may yet undo.
 #[derive(Message)]
 pub(super) struct Prediction(pub Event);
-
-/// Holds back something seen in a predicted frame until no rollback can undo it.
-#[derive(Default)]
-pub(super) struct Confirmation {
-    seen_since_tick: Option<u32>,
-}
-
-impl Confirmation {
-    /// Call it for every frame.
-    pub(super) fn holds(&mut self, is_seen: bool, latest: &Latest) -> bool {
-        let tick = latest.frame.as_ref().map_or(0, |frame| frame.tick);
-        let connection = latest.connection.as_ref();
-        let final_tick = connection.map_or(u32::MAX, |it| it.stats.final_tick);
-        self.holds_at(is_seen, tick, final_tick)
-    }
-
-    fn holds_at(&mut self, is_seen: bool, tick: u32, final_tick: u32) -> bool {
-        self.seen_since_tick = is_seen.then(|| self.seen_since_tick.unwrap_or(tick));
-        self.seen_since_tick
-            .is_some_and(|since| since <= final_tick)
-    }
-}
 
 fn follow_round(
     handle: Res<Match>,
@@ -157,6 +145,7 @@ fn fetch_picture(
     soundtrack.follow(Arc::clone(&picture.stage), Arc::clone(&picture.later));
     latest.stage = Some(picture.stage);
     latest.frame = Some(picture.later);
+    latest.settled = picture.settled;
     latest.pictures = latest.pictures.saturating_add(1);
     if latest.pictures > FIRST_PICTURES && readiness.is_ready() {
         handle.picture_is_ready();
@@ -174,7 +163,8 @@ fn fetch_connection(handle: Res<Match>, mut latest: ResMut<Latest>) {
     latest.connection = Some(connection);
 }
 
-fn take_news(handle: Res<Match>) -> Vec<News> {
+fn take_news(handle: Res<Match>, settings: Res<Settings>) -> Vec<News> {
+    handle.set_max_event_age(settings.sound.max_event_age_ticks());
     handle.take_news()
 }
 
@@ -187,7 +177,7 @@ pub(super) fn deliver(
 ) {
     let now = latest.frame.as_ref().map_or(0, |frame| frame.tick);
     // Older events are history, such as those that a joiner runs through to catch up.
-    let max_age_ticks = u32::from(settings.sound.max_event_age.0) * TICKS_PER_SECOND;
+    let max_age_ticks = settings.sound.max_event_age_ticks();
     for news in news {
         match news {
             News::Notice(sentence) => _ = announcements.write(Announcement::Sentence(sentence)),
@@ -207,27 +197,10 @@ pub(super) fn deliver(
     }
 }
 
-fn note_ending(mut latest: ResMut<Latest>, time: Res<Time<Real>>, mut ending: Local<Confirmation>) {
-    let is_seen = (latest.frame.as_ref()).is_some_and(|frame| frame.ticks_left == Some(0));
+fn note_ending(mut latest: ResMut<Latest>, time: Res<Time<Real>>) {
+    let is_over = (latest.final_frame()).is_some_and(|frame| frame.ticks_left == Some(0));
     let so_far = latest
         .over_for
         .map_or(Duration::ZERO, |it| it + time.delta());
-    latest.over_for = ending.holds(is_seen, &latest).then_some(so_far);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_a_rollback_undoes_is_never_confirmed() {
-        let mut wreck = Confirmation::default();
-        assert!(!wreck.holds_at(true, 100, 92));
-        assert!(!wreck.holds_at(false, 104, 96));
-        assert!(
-            !wreck.holds_at(true, 110, 102),
-            "a new prediction waits for its own tick"
-        );
-        assert!(wreck.holds_at(true, 118, 110));
-    }
+    latest.over_for = is_over.then_some(so_far);
 }

@@ -12,6 +12,7 @@ mod leaving;
 mod link;
 mod menu;
 mod options;
+mod podium;
 mod preferences;
 mod rumble;
 mod scene;
@@ -112,6 +113,7 @@ pub(crate) fn run(
             driving::plugin,
             rumble::plugin,
             watching::plugin,
+            podium::plugin,
         ))
         .add_plugins((
             style::plugin,

@@ -39,6 +39,10 @@ pub(crate) struct Options {
     /// How far a stick or trigger must move before it counts [default: your setting]
     #[arg(long, conflicts_with = "headless", value_name = "PERCENT", value_parser = value_parser!(u8).range(5..=60))]
     pub(super) dead_zone: Option<u8>,
+
+    /// Hide addresses, passwords and chat in the window [default: your setting]
+    #[arg(long, conflicts_with = "headless")]
+    pub(super) streaming: bool,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,11 +62,13 @@ pub(super) enum View {
 impl Options {
     pub(super) fn lay_over(&self, settings: &mut Settings) {
         let Settings {
+            interface,
             picture,
             sound,
             gamepad,
             ..
         } = settings;
+        interface.streaming |= self.streaming;
         picture.quality = self.quality.unwrap_or(picture.quality);
         picture.window_size = self.window_size.unwrap_or(picture.window_size);
         picture.fullscreen &= self.window_size.is_none();
@@ -78,11 +84,17 @@ impl Options {
             }
         }
         let Settings {
+            interface,
             picture,
             sound,
             gamepad,
             ..
         } = settings;
+        lift(
+            self.streaming.then_some(true),
+            &mut interface.streaming,
+            stored.interface.streaming,
+        );
         lift(self.quality, &mut picture.quality, stored.picture.quality);
         lift(
             self.window_size,
@@ -112,13 +124,16 @@ mod tests {
         let flags = Options {
             volume: Some(0),
             dead_zone: Some(40),
+            streaming: true,
             ..default()
         };
         let mut settings = Settings::default();
         flags.lay_over(&mut settings);
         assert_eq!(settings.sound.volume, Within(0));
+        assert!(settings.interface.streaming);
         settings.gamepad.dead_zone = Within(20);
         flags.lift_from(&mut settings, &Settings::default());
+        assert!(!settings.interface.streaming);
         assert_eq!(
             (settings.sound.volume.0, settings.gamepad.dead_zone.0),
             (100, 20)

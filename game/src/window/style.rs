@@ -1,5 +1,7 @@
 //! The colours, lettering and small pieces that the HUD and the menus share.
 
+use std::time::Duration;
+
 use bevy::asset::uuid_handle;
 use bevy::prelude::*;
 use crumple_graphics::seat_colour;
@@ -39,13 +41,17 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, fit_window);
 }
 
-fn add_fonts(mut fonts: ResMut<Assets<Font>>) -> Result {
-    for (handle, bytes) in [
+fn fonts() -> [(Handle<Font>, &'static [u8]); 3] {
+    [
         (BODY_FONT, dejavu::sans_condensed::bold()),
         (DISPLAY_FONT, dejavu::sans_condensed::bold_oblique()),
         (CODE_FONT, dejavu::sans_mono::regular()),
-    ] {
-        fonts.insert(&handle, Font::from_bytes(bytes.to_vec()))?;
+    ]
+}
+
+fn add_fonts(mut assets: ResMut<Assets<Font>>) -> Result {
+    for (handle, bytes) in fonts() {
+        assets.insert(&handle, Font::from_bytes(bytes.to_vec()))?;
     }
     Ok(())
 }
@@ -89,6 +95,24 @@ pub(super) fn shadowed(text: Element, offset_px: f32) -> Element {
         offset: Vec2::splat(offset_px),
         color: INK,
     })
+}
+
+/// Makes words land with a bump whenever they change.
+#[derive(Default)]
+pub(super) struct Pop {
+    words: String,
+    since: Duration,
+}
+
+impl Pop {
+    pub(super) fn scale(&mut self, words: &str, now: Duration) -> f32 {
+        const LANDING: Duration = Duration::from_millis(220);
+        if self.words != words {
+            (self.words, self.since) = (words.to_owned(), now);
+        }
+        let to_go = 1.0 - (now - self.since).div_duration_f32(LANDING).min(1.0);
+        1.0 + 0.45 * to_go * to_go
+    }
 }
 
 pub(super) fn row(gap_px: f32) -> Element {
@@ -229,7 +253,7 @@ pub(super) fn health_colour(percent: u8) -> Color {
 }
 
 /// Four rising bars, and the round trip that they stand for.
-pub(super) fn signal(ping: std::time::Duration) -> Element {
+pub(super) fn signal(ping: Duration) -> Element {
     /// The figure is rounded to this, so that it does not flicker.
     const STEP_MS: u128 = 5;
     let ping_ms = ping.as_millis().max(1).next_multiple_of(STEP_MS);
@@ -246,4 +270,23 @@ pub(super) fn signal(ping: std::time::Duration) -> Element {
     row(6.0)
         .child(row(1.0).align(AlignItems::End).children(bars))
         .child(body(format!("{ping_ms} ms"), 12.0, MUTED))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fonts_for_names_have_accented_latin_greek_and_cyrillic() {
+        let alphabets = ['À'..='ž', 'Ạ'..='ỹ', 'Α'..='Ρ', 'Σ'..='ώ', 'Ѐ'..='џ'];
+        // Only addresses and figures are set in the last.
+        for (_, bytes) in &fonts()[..2] {
+            let face = ttf_parser::Face::parse(bytes, 0).unwrap();
+            let letters = alphabets.iter().cloned().flatten();
+            let missing: String = letters
+                .filter(|&it| face.glyph_index(it).is_none())
+                .collect();
+            assert_eq!(missing, "");
+        }
+    }
 }

@@ -10,6 +10,7 @@ const MAX_CHARS: usize = 400;
 const MAX_MARKS: usize = 3;
 /// Stands in for whatever a stream must not show.
 pub(super) const HIDDEN: &str = "••••••";
+pub(super) const ROOM_IS_SHUT: &str = "The host or server has gone, so nobody new can join";
 
 /// One paragraph of bounded length that reads from left to right and stays on its lines.
 pub(super) fn harmless(text: &str) -> String {

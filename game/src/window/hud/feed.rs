@@ -149,8 +149,8 @@ mod tests {
     use crate::live::News;
     use crate::window::link::{Prediction, deliver};
 
-    #[test]
-    fn a_wreck_is_announced_only_once_it_is_final() {
+    /// A window that shows a crash, and a wreck that comes of it.
+    fn window_and_wreck() -> (App, Event) {
         let crash = "ticks = 60\n[[car]]\nspeed_kmh = 80\n[[car]]\nat = [0, -7]";
         let scenario = Scenario::parse("crash", crash).unwrap();
         let mut state = scenario.start();
@@ -163,29 +163,50 @@ mod tests {
             seat: SeatId(1),
             by: Some(SeatId(0)),
         };
-
         let mut app = App::new();
         app.add_message::<Announcement>()
-            .add_message::<Prediction>();
-        let world = app.world_mut();
-        world.init_resource::<Latest>();
-        world.resource_mut::<Latest>().frame =
+            .add_message::<Prediction>()
+            .init_resource::<Latest>()
+            .init_resource::<Watching>()
+            .init_resource::<Settings>()
+            .init_resource::<Time<Real>>()
+            .init_resource::<Soundtrack>()
+            .init_resource::<crumple_graphics::Feed>();
+        app.world_mut().resource_mut::<Latest>().frame =
             Some(Arc::new(Frame::new(scenario.content(), &state)));
-        world.init_resource::<Watching>();
-        world.init_resource::<Settings>();
-        world.init_resource::<Time<Real>>();
-        world.init_resource::<Soundtrack>();
-        world.init_resource::<crumple_graphics::Feed>();
-        let mut screen_after = |mark| {
-            world
-                .run_system_cached_with(deliver, vec![News::Event(mark, wreck)])
-                .unwrap();
-            let panel: Option<Element> = world.run_system_cached(feed).unwrap();
-            panel.unwrap().texts().join(" ")
-        };
+        (app, wreck)
+    }
+
+    fn screen_after(app: &mut App, mark: Mark, event: Event) -> String {
+        let (world, news) = (app.world_mut(), vec![News::Event(mark, event)]);
+        world.run_system_cached_with(deliver, news).unwrap();
+        let panel: Option<Element> = world.run_system_cached(feed).unwrap();
+        panel.unwrap().texts().join(" ")
+    }
+
+    #[test]
+    fn a_wreck_is_announced_only_once_it_is_final() {
+        let (mut app, wreck) = window_and_wreck();
         for mark in [Mark::Predicted, Mark::Retracted, Mark::Predicted] {
-            assert_eq!(screen_after(mark), "");
+            assert_eq!(screen_after(&mut app, mark, wreck), "");
         }
-        assert_eq!(screen_after(Mark::Final), "1 Car 0 wrecked 2 Car 1");
+        assert_eq!(
+            screen_after(&mut app, Mark::Final, wreck),
+            "1 Car 0 wrecked 2 Car 1"
+        );
+    }
+
+    #[test]
+    fn a_setting_says_how_old_an_event_may_be() {
+        let (mut app, wreck) = window_and_wreck();
+        let mut latest = app.world_mut().resource_mut::<Latest>();
+        Arc::make_mut(latest.frame.as_mut().unwrap()).tick = wreck.tick + 121;
+        assert_eq!(screen_after(&mut app, Mark::Final, wreck), "");
+        app.world_mut()
+            .resource_mut::<Settings>()
+            .sound
+            .max_event_age
+            .0 = 3;
+        assert_ne!(screen_after(&mut app, Mark::Final, wreck), "");
     }
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use crumple_net::Status;
-use crumple_net::webrtc::RoomStatus;
 use crumple_sim::view::{Frame, SeatView};
 use crumple_sim::{Mode, TEAM_NAMES};
 
@@ -13,7 +12,7 @@ use crate::window::element::Element;
 use crate::window::link::Latest;
 use crate::window::style::{self, AMBER, INK, MARGIN, MUTED, RED, WHITE};
 use crate::window::watching::Watching;
-use crate::window::words::{clock, lap_time, ordinal, seconds, sentence};
+use crate::window::words::{ROOM_IS_SHUT, clock, lap_time, ordinal, seconds, sentence};
 
 const HURRY_S: u32 = 10;
 /// A race's time limit matters only this near its end.
@@ -92,8 +91,6 @@ fn tiles(frame: &Frame, followed: Option<&SeatView>) -> Vec<Element> {
 }
 
 fn warnings(connection: &Connection) -> impl Iterator<Item = String> {
-    let is_shut = matches!(connection.room, Some(RoomStatus::Outside { .. }))
-        && connection.status != Status::Finished;
     let slowest = connection
         .peers
         .iter()
@@ -101,8 +98,7 @@ fn warnings(connection: &Connection) -> impl Iterator<Item = String> {
         .max_by_key(|peer| peer.ping);
     let warnings = [
         (connection.status == Status::Recovering).then(|| sentence(&connection.description)),
-        is_shut
-            .then(|| "Nobody can join: the signalling server is away. The match goes on.".into()),
+        (connection.is_shut()).then(|| ROOM_IS_SHUT.into()),
         slowest
             .filter(|peer| peer.ping > SLOW_PING)
             .map(|peer| format!("Slow connection to {}", peer.name)),

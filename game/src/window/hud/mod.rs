@@ -25,7 +25,7 @@ pub(super) use standings::scoreboard;
 pub(super) fn plugin(app: &mut App) {
     let panels = (
         dial::dial.pipe(show),
-        feed::feed.pipe(show),
+        feed::feed.pipe(show_with_results),
         header::header.pipe(show),
         headline::headline.pipe(show),
         help::help.pipe(show),
@@ -49,5 +49,16 @@ fn show(
     commands: Commands,
 ) {
     let is_clear = matches!(pages.shown(), None | Some(Page::Chat));
+    element::show(In(panel.filter(|_| is_clear)), shown, commands);
+}
+
+/// The last words in the chat belong beside the results.
+fn show_with_results(
+    In(panel): In<Option<Element>>,
+    pages: Res<Pages>,
+    shown: Local<Vec<Mounted>>,
+    commands: Commands,
+) {
+    let is_clear = matches!(pages.shown(), None | Some(Page::Chat | Page::Results));
     element::show(In(panel.filter(|_| is_clear)), shown, commands);
 }

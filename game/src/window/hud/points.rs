@@ -7,7 +7,7 @@ use crumple_sim::SeatId;
 
 use crate::window::element::Element;
 use crate::window::link::Latest;
-use crate::window::style::{self, AMBER};
+use crate::window::style::{self, AMBER, Pop};
 use crate::window::watching::Watching;
 
 /// Points won within this time of each other add up.
@@ -26,6 +26,7 @@ pub(super) fn points(
     watching: Res<Watching>,
     time: Res<Time<Real>>,
     mut streak: Local<Option<Streak>>,
+    mut pop: Local<Pop>,
 ) -> Option<Element> {
     let now = time.elapsed();
     streak.take_if(|streak| Some(streak.seat) != watching.seat());
@@ -45,8 +46,10 @@ pub(super) fn points(
     streak.score = seat.score;
     let won = streak.score.saturating_sub(streak.score_before);
     let is_running = seat.respawn_in_ticks.is_none() && seat.standing.out.is_none();
+    let words = format!("+{won}");
+    let scale = pop.scale(&words, now);
     (won > 0 && is_running && latest.round_in_play().is_some()).then(|| {
-        let points = style::shadowed(style::display(format!("+{won}"), 46.0, AMBER), 2.0);
+        let points = style::shadowed(style::display(words, 46.0, AMBER), 2.0).scaled(scale);
         style::centred(0.0)
             .with(|node| node.top = percent(35))
             .child(points)

@@ -16,7 +16,7 @@ use crate::window::words::{clock, lap_time};
 const MAX_LEADERS: usize = 8;
 /// A longer table is set smaller, so that it fits the screen.
 const MAX_ROOMY_ROWS: usize = 12;
-const FIGURE_PX: f32 = 76.0;
+const FIGURE_PX: f32 = 68.0;
 
 /// A heading, and what stands under it.
 type Column = (&'static str, fn(&SeatView) -> String);
@@ -87,7 +87,7 @@ pub(in crate::window) fn scoreboard(frame: &Frame, followed: Option<SeatId>) -> 
         style::cell(
             FIGURE_PX,
             JustifyContent::End,
-            style::body(heading, 12.0, MUTED),
+            style::body(heading, 11.0, MUTED),
         )
     });
     let teams = (0..).zip(frame.round.teams.iter().zip(TEAM_NAMES));
@@ -109,7 +109,7 @@ pub(in crate::window) fn scoreboard(frame: &Frame, followed: Option<SeatId>) -> 
     };
     let rows = ranked(frame).into_iter().map(|seat| {
         let figures = columns.iter().map(|(_, figure)| (figure(seat), FIGURE_PX));
-        let row = row(seat, followed, size_px, 280.0, figures);
+        let row = row(seat, followed, size_px, 200.0, figures);
         if Some(seat.id) == followed {
             row
         } else {

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::Pages;
+use super::{Page, Pages};
 use crate::window::devices::LastUsed;
 use crate::window::element::Element;
 use crate::window::style::{self, AMBER, INK, MUTED, WHITE};
@@ -88,7 +88,7 @@ impl Menu<'_> {
         };
         let hint = |key, what| [style::keycap(key), style::body(what, 14.0, WHITE)];
         let hints = style::card(style::row(8.0), [10.0, 6.0]).children(hint(choose, "Choose"));
-        let can_go_back = !self.pages.is_open(super::Page::Home);
+        let can_go_back = !matches!(self.pages.top(), Some(Page::Home | Page::Results));
         let hints = hints.children(hint(back, "Back").into_iter().filter(|_| can_go_back));
         style::corner(style::Corner::BottomRight, 0.0).child(hints)
     }

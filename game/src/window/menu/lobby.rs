@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use crumple_audio::Cue;
 use crumple_sim::{SeatId, TEAM_NAMES};
 
 use super::layout::{EDGE_PX, GAP_PX, Menu, heading, note, paged, title_of};
-use super::{Page, Pages, chat, garage, rules};
-use crate::live::{Ask, LobbyView, Member};
+use super::{Page, Pages, chat, garage, readiness, rules};
+use crate::live::{Ask, Connection, LobbyView, Member, label};
 use crate::window::link::{Announcement, Latest, Match};
 use crate::window::scene::Leave;
 use crate::window::settings::Settings;
 use crate::window::style::{self, AMBER, GREEN, INK, MUTED, RED, SLATE, TRACK, WHITE};
 use crate::window::ui::Ui;
-use crate::window::words::{HIDDEN, for_audience, sentence, title};
+use crate::window::words::{HIDDEN, ROOM_IS_SHUT, for_audience, sentence, title};
 
 const MEMBERS_A_PAGE: usize = 7;
 const NOTICE_LIFE: Duration = Duration::from_secs(8);
@@ -22,6 +23,8 @@ const NOTICE_LIFE: Duration = Duration::from_secs(8);
 pub(super) struct Memory {
     draft: String,
     members_page: usize,
+    /// How many members there were, and the last line of chat.
+    heard: (usize, Option<u64>),
     /// The latest, and when it came.
     notice: (String, Duration),
 }
@@ -46,13 +49,23 @@ pub(super) fn page(
     if time.elapsed() > memory.notice.1 + NOTICE_LIFE {
         memory.notice.0.clear();
     }
+    // A host who is away in another window hears a friend arrive.
+    let heard = (lobby.members.len(), lobby.chat.last().map(|it| it.serial));
+    let (members, said) = std::mem::replace(&mut memory.heard, heard);
+    if heard.0 > members.max(1) || (heard.1 > said && !is_streaming) {
+        menu.ui.sound(Cue::Score);
+    }
     let (pages, is_playing) = (&mut *menu.pages, latest.round.is_some());
     let screen = style::everywhere(style::column(GAP_PX)).pad(EDGE_PX, 26.0);
     menu.ui
         .group(screen.background(INK.with_alpha(0.92)), |ui| {
             ui.group(style::row(0.0).align(AlignItems::Start), |ui| {
                 ui.add(title_of(if is_playing { "Room" } else { "Lobby" }).grow());
-                invitation(ui, &handle, &settings, &mut clipboard);
+                if latest.connection.as_ref().is_some_and(Connection::is_shut) {
+                    ui.add(style::body(format!("⚠ {ROOM_IS_SHUT}"), 16.0, AMBER));
+                } else {
+                    invitation(ui, &handle, &settings, &mut clipboard);
+                }
             });
             let columns = style::row(16.0).align(AlignItems::Stretch).grow();
             ui.group(columns.with(|node| node.min_height = px(0)), |ui| {
@@ -77,8 +90,8 @@ pub(super) fn page(
             let footer = style::row(8.0).with(|node| node.margin.top = px(12));
             ui.group(footer, |ui| {
                 if is_playing {
-                    playing_buttons(ui, pages, lobby, &handle);
-                } else if waiting_buttons(ui, lobby, &handle) {
+                    readiness::playing_buttons(ui, pages, lobby, &handle);
+                } else if readiness::waiting_buttons(ui, pages, lobby, &handle) {
                     leave.write(Leave);
                     pages.over_home.clear();
                 }
@@ -161,7 +174,7 @@ fn member_row(ui: &mut Ui, member: &Member, lobby: &LobbyView, handle: &Match) {
         if lobby.is_organiser {
             ui.group(style::row(0.0).width(68.0), |ui| {
                 let key = format!("{:?}", member.id);
-                if !member.is_me && ui.keyed(key, |ui| ui.small_button("Remove")) {
+                if !member.is_me && ui.keyed(key, |ui| ui.twice(Ui::small_button, "Remove")) {
                     handle.ask(Ask::Remove(member.id));
                 }
             });
@@ -177,7 +190,13 @@ fn own_rows(ui: &mut Ui, lobby: &LobbyView, handle: &Match, settings: &mut Setti
     if let Some(reason) = &me.barred {
         ui.add(style::body(sentence(reason), 14.0, RED).wrapped(Justify::Left));
     }
-    if garage::car_row(ui, &mut settings.player, &lobby.vehicles) {
+    // The command line may have named another car than the settings do.
+    let mut player = settings.player.clone();
+    if label(&player.vehicle) != me.vehicle {
+        player.vehicle.clone_from(&me.vehicle);
+    }
+    if garage::car_row(ui, &mut player, &lobby.vehicles) {
+        settings.player = player;
         handle.ask(Ask::Vehicle(settings.player.vehicle.clone()));
     }
     let mut is_spectating = me.is_spectating;
@@ -226,58 +245,6 @@ fn match_rows(ui: &mut Ui, pages: &mut Pages, lobby: &LobbyView, handle: &Match)
     }
     if ui.link("Cars", &cars) {
         pages.open(Page::AllowedCars);
-    }
-}
-
-/// Says whether the player asks to leave.
-fn waiting_buttons(ui: &mut Ui, lobby: &LobbyView, handle: &Match) -> bool {
-    if lobby.is_organiser {
-        if ui.primary("Start") {
-            handle.ask(Ask::Start);
-        }
-    } else {
-        ready_button(ui, lobby, handle);
-    }
-    let leaves = ui.button("Leave");
-    // One Esc too many must not close a room full of friends.
-    if ui.backs_out() {
-        ui.focus_on("Leave");
-    }
-    ui.add(style::body(readiness(lobby), 15.0, MUTED).pad(8.0, 0.0));
-    leaves
-}
-
-fn playing_buttons(ui: &mut Ui, pages: &mut Pages, lobby: &LobbyView, handle: &Match) {
-    if ui.primary("Back") || ui.backs_out() {
-        pages.back();
-    }
-    if lobby.is_organiser {
-        for (label, ask) in [
-            ("Start a new match", Ask::Start),
-            ("All to the lobby", Ask::BackToLobby),
-        ] {
-            if ui.button(label) {
-                handle.ask(ask);
-            }
-        }
-    }
-}
-
-pub(super) fn ready_button(ui: &mut Ui, lobby: &LobbyView, handle: &Match) {
-    let is_ready = lobby.members.iter().any(|it| it.is_me && it.is_ready);
-    if ui.primary(if is_ready { "Not ready" } else { "Ready" }) {
-        handle.ask(Ask::Ready(!is_ready));
-    }
-}
-
-/// Whom the room is waiting for.
-pub(super) fn readiness(lobby: &LobbyView) -> String {
-    let guests = || (lobby.members.iter()).filter(|it| !it.is_organiser && !it.is_spectating);
-    let (ready, all) = (guests().filter(|it| it.is_ready).count(), guests().count());
-    match lobby.members.iter().find(|member| member.is_organiser) {
-        Some(organiser) if !organiser.is_me => format!("{} starts the match", organiser.name),
-        _ if all == 0 => String::new(),
-        _ => format!("{ready} of {all} ready"),
     }
 }
 

@@ -4,10 +4,12 @@ mod chat;
 mod controls;
 mod garage;
 mod home;
+mod honours;
 mod layout;
 mod lobby;
 mod notices;
 mod pause;
+mod readiness;
 mod results;
 mod rules;
 mod settings;
@@ -26,6 +28,7 @@ use super::scene::Scene;
 use super::settings::Action;
 use super::ui::{self, Attention, Ui};
 use super::watching::{Manner, Watching};
+pub(super) use start::Forms;
 
 /// The results wait this long, so that a player who is still driving does not press their buttons.
 const TIME_TO_LET_GO: Duration = Duration::from_millis(2_500);
@@ -38,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
         lobby::allowed_cars.run_if(on(Page::AllowedCars)),
         results::page.run_if(on(Page::Results)),
         notices::waiting.run_if(on(Page::Waiting)),
-        pause::hold_match,
+        (pause::on_interruption, pause::hold_match).chain(),
         start::remember_room,
     );
     let pages = (
@@ -54,7 +57,9 @@ pub(super) fn plugin(app: &mut App) {
     );
     let menus = (choose, ui::read, pages).chain().in_set(Phase::Menu);
     app.init_resource::<Pages>()
-        .init_resource::<start::Forms>()
+        .init_resource::<Forms>()
+        .init_resource::<honours::Tally>()
+        .add_systems(OnExit(Scene::Match), honours::forget)
         .add_systems(Update, menus);
 }
 

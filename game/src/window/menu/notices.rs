@@ -26,6 +26,7 @@ pub(super) fn trouble(mut menu: Menu, settings: Res<Settings>, program: Res<Prog
     menu.dialog(|ui, pages| {
         let title = match pages.over_home.last() {
             Some(Page::Join) => "Cannot play in this room",
+            Some(Page::Host) => "Cannot host",
             _ => "Cannot go on",
         };
         ui.add(style::display(title, 36.0, RED));

@@ -1,6 +1,7 @@
 //! What Esc opens in a match or a replay.
 
 use bevy::prelude::*;
+use bevy::window::WindowFocused;
 use crumple_net::Status;
 
 use super::layout::{Menu, note, title_of};
@@ -75,4 +76,19 @@ fn match_entries(ui: &mut Ui, pages: &mut Pages, handle: &Match, latest: &Latest
 /// An offline match waits for as long as the player has a page open.
 pub(super) fn hold_match(handle: Res<Match>, pages: Res<Pages>) {
     handle.set_paused(!pages.over_scene.is_empty());
+}
+
+/// An offline match also waits for a player who goes to another window, or whose gamepad has dropped out.
+pub(super) fn on_interruption(
+    (handle, program): (Res<Match>, Res<Program>),
+    mut focus: MessageReader<WindowFocused>,
+    mut unplugged: RemovedComponents<Gamepad>,
+    mut pages: ResMut<Pages>,
+) {
+    let has_lost_focus = focus.read().last().is_some_and(|it| !it.focused);
+    let is_interrupted = has_lost_focus | (unplugged.read().count() > 0);
+    // A window that a script may have opened runs to its end.
+    if is_interrupted && program.has_menu && !handle.is_online() && pages.top().is_none() {
+        pages.open(Page::Pause);
+    }
 }

@@ -4,40 +4,40 @@ use bevy::prelude::*;
 use crumple_sim::view::Frame;
 use crumple_sim::{SeatId, TEAM_NAMES};
 
-use super::layout::Menu;
-use super::{Page, lobby};
+use super::honours::{self, Tally};
+use super::layout::{GAP_PX, Menu};
+use super::{Page, Pages, readiness};
+use crate::files::match_id;
 use crate::live::Ask;
+use crate::window::element::Element;
 use crate::window::hud::scoreboard;
 use crate::window::link::{Latest, Match};
 use crate::window::scene::Leave;
-use crate::window::style::{self, AMBER, MUTED};
+use crate::window::style::{self, AMBER, MUTED, WHITE};
+use crate::window::ui::Ui;
+use crate::window::words::{ordinal, title};
+
+const WIDTH_PX: f32 = 670.0;
 
 pub(super) fn page(
     mut menu: Menu,
     (latest, handle): (Res<Latest>, Res<Match>),
+    mut tally: ResMut<Tally>,
     mut leave: MessageWriter<Leave>,
 ) {
-    let Some(frame) = &latest.frame else { return };
-    menu.dialog(|ui, pages| {
-        let verdict = style::display(verdict(frame, latest.own_seat()), 40.0, AMBER);
-        ui.add(style::clipped(verdict).with(|node| node.max_width = px(760)));
-        ui.add(scoreboard(frame, latest.own_seat()));
-        ui.group(style::row(8.0), |ui| {
-            match latest.lobby.as_deref() {
-                Some(lobby) if lobby.is_organiser => {
-                    if ui.primary("Rematch") {
-                        handle.ask(Ask::Start);
-                    }
-                    if ui.button("Next arena") {
-                        handle.ask(Ask::NextArena);
-                    }
-                }
-                Some(lobby) => lobby::ready_button(ui, lobby, &handle),
-                None => {}
-            }
-            if handle.is_online() && ui.button("Room") {
-                pages.open(Page::Lobby);
-            }
+    let Some(frame) = latest.final_frame() else {
+        return;
+    };
+    tally.count(frame);
+    menu.side(WIDTH_PX, |ui, pages| {
+        ui.add(banner(frame, latest.own_seat()));
+        ui.add(scoreboard(frame, latest.own_seat()).rigid());
+        ui.add(style::spacer());
+        if let Some(lobby) = latest.lobby.as_deref().filter(|_| handle.is_online()) {
+            ui.add(style::body(readiness::summary(lobby), 14.0, MUTED));
+        }
+        ui.group(style::row(2.0 * GAP_PX), |ui| {
+            buttons(ui, pages, &latest, &handle);
             if ui.button("Leave") {
                 leave.write(Leave);
                 pages.over_home.clear();
@@ -46,21 +46,61 @@ pub(super) fn page(
                 ui.focus_on("Leave");
             }
         });
-        if let Some(lobby) = latest.lobby.as_deref().filter(|_| handle.is_online()) {
-            ui.add(style::body(lobby::readiness(lobby), 14.0, MUTED));
-        }
     });
+    menu.ui.add_over(honours::cards(frame, &tally));
+}
+
+fn buttons(ui: &mut Ui, pages: &mut Pages, latest: &Latest, handle: &Match) {
+    match latest.lobby.as_deref() {
+        Some(lobby) if lobby.is_organiser => {
+            if ui.primary("Rematch") {
+                handle.ask(Ask::Start);
+            }
+            if ui.button("Next arena") {
+                handle.ask(Ask::NextArena);
+            }
+        }
+        Some(lobby) => readiness::ready_button(ui, lobby, handle),
+        None => {}
+    }
+    if handle.is_online() && ui.button("Room") {
+        pages.open(Page::Lobby);
+    }
+}
+
+fn banner(frame: &Frame, own_seat: Option<SeatId>) -> Element {
+    let own = own_seat.and_then(|seat| frame.seat(seat));
+    let placing = (own.filter(|_| frame.mode.has_points()))
+        .map(|seat| format!("You came {} of {}", ordinal(seat.place), frame.seats.len()));
+    let verdict = style::display(verdict(frame, own_seat), 44.0, AMBER);
+    let about = format!("{} · {}", title(frame.mode.name()), match_id(frame));
+    let under = style::row(0.0).children([
+        style::body(placing.unwrap_or_default(), 17.0, WHITE),
+        style::spacer(),
+        style::body(about, 12.0, MUTED),
+    ]);
+    let block = style::column(0.0).rigid();
+    (block.with(|node| node.margin.bottom = px(8))).children([style::clipped(verdict), under])
 }
 
 fn verdict(frame: &Frame, own_seat: Option<SeatId>) -> String {
+    match winner(frame) {
+        _ if !frame.mode.has_points() => "Time is up".into(),
+        Some((_, seat)) if seat.is_some() && seat == own_seat => "You win!".into(),
+        Some((name, _)) => format!("{name} wins"),
+        None => "It's a draw".into(),
+    }
+}
+
+/// The name of the team or the driver that won outright, and the seat if it is a driver.
+pub(super) fn winner(frame: &Frame) -> Option<(String, Option<SeatId>)> {
     let teams = frame.round.teams.iter().zip(TEAM_NAMES);
     let best_teams: Vec<_> = teams.filter(|(team, _)| team.place == 1).collect();
     let best: Vec<_> = frame.seats.iter().filter(|seat| seat.place == 1).collect();
     match (best_teams.as_slice(), best.as_slice()) {
-        _ if !frame.mode.has_points() => "Time is up".into(),
-        ([(_, name)], _) => format!("{name} team wins"),
-        ([], [winner]) if Some(winner.id) == own_seat => "You win!".into(),
-        ([], [winner]) => format!("{} wins", winner.name),
-        _ => "It's a draw".into(),
+        _ if !frame.mode.has_points() => None,
+        ([(_, name)], _) => Some((format!("{name} team"), None)),
+        ([], [seat]) => Some((seat.name.to_string(), Some(seat.id))),
+        _ => None,
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn page(
         }
     };
     if menu.form(("Settings", 600.0), rows, |ui| {
-        ui.button("Use the defaults")
+        ui.twice(Ui::button, "Use the defaults")
     }) {
         match *tab {
             Tab::Game => settings.interface = default(),
@@ -137,6 +137,16 @@ fn sound(ui: &mut Ui, sound: &mut Sound) {
     percent_row(ui, "Crashes", &mut sound.crashes);
     percent_row(ui, "Surroundings", &mut sound.ambience);
     percent_row(ui, "Menus and signals", &mut sound.interface);
+    let range = sound.max_event_age.range();
+    ui.slider(
+        "Oldest crash played",
+        &mut sound.max_event_age.0,
+        range,
+        (1, " s"),
+    );
+    ui.add(note(
+        "When you join late or fall behind, older ones make no sound and throw no debris.",
+    ));
 }
 
 fn gamepad(ui: &mut Ui, sticks: &mut Sticks) {

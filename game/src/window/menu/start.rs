@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use crumple_net::signalling::DEFAULT_PORT;
-use crumple_sim::{SeatId, clean_name};
+use crumple_sim::SeatId;
 
 use super::layout::{FORM_PX, Menu, heading, note};
 use super::{Page, Pages, garage, rules};
@@ -26,12 +26,27 @@ const MAX_PASSWORD_CHARS: usize = 128;
 
 /// What has been filled in. It lasts while the game runs, and a password is never saved.
 #[derive(Resource)]
-pub(super) struct Forms {
+pub(in crate::window) struct Forms {
     options: MatchOptions,
     port: String,
     address: String,
-    password: String,
+    hosts_password: String,
+    guests_password: String,
     spectate: bool,
+}
+
+impl Forms {
+    pub(in crate::window) fn arena(&self) -> &str {
+        &self.options.arena
+    }
+
+    fn password(&mut self, is_host: bool) -> &mut String {
+        if is_host {
+            &mut self.hosts_password
+        } else {
+            &mut self.guests_password
+        }
+    }
 }
 
 impl Default for Forms {
@@ -43,7 +58,8 @@ impl Default for Forms {
             },
             port: DEFAULT_PORT.to_string(),
             address: String::new(),
-            password: String::new(),
+            hosts_password: String::new(),
+            guests_password: String::new(),
             spectate: false,
         }
     }
@@ -61,13 +77,13 @@ pub(super) struct Starter<'w> {
 impl Starter<'_> {
     fn start(&mut self, how: How, menu: &mut Menu) {
         let (player, is_online) = (&self.settings.player, !matches!(how, How::Offline));
-        let name = Some(clean_name(&player.name)).filter(|name| !name.trim().is_empty());
+        let password = self.forms.password(matches!(how, How::Host { .. })).clone();
         let request = Request {
             how,
-            name: name.unwrap_or_else(|| Player::default().name),
+            name: player.name_in_play(),
             vehicle: player.vehicle.clone(),
             colour: Some(SeatId(player.number.0 - 1)),
-            password: self.forms.password.clone(),
+            password,
             spectate: is_online && self.forms.spectate,
             options: self.forms.options.clone(),
             use_lobby: is_online,
@@ -80,7 +96,7 @@ impl Starter<'_> {
     }
 
     /// The rows that hosting and joining share. Says whether Enter was pressed in the password.
-    fn entrant(&mut self, ui: &mut Ui) -> bool {
+    fn entrant(&mut self, ui: &mut Ui, is_host: bool) -> bool {
         let password = Field {
             label: "Password",
             hint: "none",
@@ -88,7 +104,7 @@ impl Starter<'_> {
             is_secret: self.settings.interface.streaming,
             ..default()
         };
-        let is_entered = ui.field(password, &mut self.forms.password);
+        let is_entered = ui.field(password, self.forms.password(is_host));
         ui.add(heading("You"));
         garage::name_row(ui, &mut self.settings.player);
         garage::car_row(ui, &mut self.settings.player, &[]);
@@ -118,7 +134,7 @@ pub(super) fn host(mut menu: Menu, mut starter: Starter) {
             is_secret: starter.settings.interface.streaming,
             ..default()
         };
-        is_entered = ui.field(port, &mut starter.forms.port) | starter.entrant(ui);
+        is_entered = ui.field(port, &mut starter.forms.port) | starter.entrant(ui, true);
         ui.add(note(
             "The lobby shows the address for your friends, and you choose the match there.",
         ));
@@ -145,7 +161,7 @@ pub(super) fn join(mut menu: Menu, mut starter: Starter) {
             is_secret: is_streaming,
             ..default()
         };
-        is_entered = ui.field(address, &mut starter.forms.address) | starter.entrant(ui);
+        is_entered = ui.field(address, &mut starter.forms.address) | starter.entrant(ui, false);
         if let Some(room) = recent_rooms(ui, &starter.settings.player, is_streaming) {
             (starter.forms.address, is_entered) = (room, true);
         }

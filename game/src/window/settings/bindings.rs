@@ -24,6 +24,7 @@ pub(in crate::window) enum Action {
     Mute,
     PreviousCar,
     NextCar,
+    #[expect(clippy::enum_variant_names, reason = "the action is that of the match")]
     FollowAction,
     Fly,
     Rise,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use clap::ValueEnum;
-use crumple_sim::MAX_MATCH_SEATS;
+use crumple_sim::{MAX_MATCH_SEATS, TICKS_PER_SECOND, clean_name};
 use serde::{Deserialize, Serialize};
 
 use super::Options;
@@ -39,6 +39,7 @@ pub(super) struct Settings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Player {
+    /// As it was typed. See [`Self::name_in_play`].
     pub name: String,
     pub vehicle: String,
     /// The number on the roof, which comes with a colour.
@@ -50,7 +51,7 @@ pub(super) struct Player {
 impl Default for Player {
     fn default() -> Self {
         Self {
-            name: "Player".into(),
+            name: String::new(),
             vehicle: crumple_assets::DEFAULT_VEHICLE.into(),
             number: Within(1),
             recent_rooms: Vec::new(),
@@ -59,6 +60,11 @@ impl Default for Player {
 }
 
 impl Player {
+    pub(super) fn name_in_play(&self) -> String {
+        let name = Some(clean_name(&self.name)).filter(|name| !name.trim().is_empty());
+        name.unwrap_or_else(|| "Player".into())
+    }
+
     pub(super) fn remember_room(&mut self, address: &str) {
         self.recent_rooms.retain(|room| room != address);
         self.recent_rooms.insert(0, address.to_owned());
@@ -125,6 +131,12 @@ pub(super) struct Sound {
     pub interface: Percent,
     /// Seconds after which an event is history, and is neither played nor announced.
     pub max_event_age: Within<1, 10>,
+}
+
+impl Sound {
+    pub(super) fn max_event_age_ticks(&self) -> u32 {
+        u32::from(self.max_event_age.0) * TICKS_PER_SECOND
+    }
 }
 
 impl Default for Sound {

@@ -1,6 +1,7 @@
 //! Menus in immediate mode: on every frame a page names its widgets, and each call says whether the player
 //! has used that widget. Mouse, keyboard and gamepad all move one focus.
 
+mod field;
 mod focus;
 mod presses;
 mod spelling;
@@ -11,10 +12,12 @@ use crumple_audio::{Cue, Soundtrack};
 
 use super::Phase;
 use super::element::{Element, show};
+pub(super) use field::Field;
+use field::{Caret, Edit};
 pub(super) use focus::Target;
 use focus::{Kind, Spot};
 use presses::{Press, Presses};
-pub(super) use widgets::{BINDING_PX, Entry, Field};
+pub(super) use widgets::{BINDING_PX, Entry};
 
 /// Menus cover the HUD.
 const LAYER: i32 = 10;
@@ -55,8 +58,7 @@ enum Gesture {
     /// This far from the widget's right edge.
     Click(f32),
     Drag(f32),
-    Type(String),
-    Erase,
+    Edit(Edit),
     /// To the previous or next tab.
     Turn(isize),
     Back,
@@ -79,6 +81,9 @@ pub(super) struct Ui {
     /// The focus of each page under this one.
     focus_below: Vec<Option<String>>,
     gesture: Option<Gesture>,
+    caret: Caret,
+    /// The button that waits for its second press.
+    asking: Option<String>,
     /// The slider on which the mouse button went down.
     dragged: Option<String>,
     /// The field that the keyboard on the screen types into.
@@ -112,6 +117,13 @@ impl Ui {
         }
     }
 
+    /// Lays something that places itself over a page that is complete.
+    pub(super) fn add_over(&mut self, element: Element) {
+        if let Some(page) = &mut self.page {
+            page.push(element);
+        }
+    }
+
     /// Puts whatever `fill` adds inside `layout`.
     pub(super) fn group<T>(&mut self, layout: Element, fill: impl FnOnce(&mut Self) -> T) -> T {
         self.open.push(layout);
@@ -139,13 +151,21 @@ impl Ui {
         self.focus = Some(label.to_owned());
     }
 
+    pub(super) fn sound(&mut self, cue: Cue) {
+        self.cue = Some(cue);
+    }
+
+    fn id(&self, label: &str) -> String {
+        format!("{}{label}", self.prefix)
+    }
+
     fn name(&mut self, label: &str, kind: Kind) -> Widget {
-        let id = format!("{}{label}", self.prefix);
+        let id = self.id(label);
         let has_focus = self.focus.as_ref() == Some(&id);
         let is_spelt = self.spelling.as_ref().is_some_and(|it| it.field == id);
         let is_mine = |gesture: &mut Gesture| match gesture {
             Gesture::Turn(_) | Gesture::Back => false,
-            Gesture::Type(_) | Gesture::Erase => kind == Kind::Field && (has_focus || is_spelt),
+            Gesture::Edit(_) => kind == Kind::Field && (has_focus || is_spelt),
             _ => has_focus,
         };
         let target = Target { id, kind };
@@ -197,6 +217,9 @@ pub(super) fn read(mut ui: ResMut<Ui>, mut presses: ResMut<Presses>) {
         Some(press) => ui.interpret(press),
         None => (presses.moved_to_px.take()).and_then(|at_px| ui.point(at_px)),
     };
+    if ui.focus != focus {
+        (ui.caret, ui.asking) = default();
+    }
     ui.cue = match ui.gesture {
         Some(Gesture::Accept | Gesture::Click(_)) => Some(Cue::Confirm),
         Some(Gesture::Back) => Some(Cue::Back),
@@ -234,9 +257,16 @@ impl Ui {
 
     fn interpret(&mut self, press: Press) -> Option<Gesture> {
         use {GamepadButton as Pad, KeyCode as Code, Press::*};
+        let is_in_field = self.focused_kind() == Some(Kind::Field);
+        let edit = |edit| Some(Gesture::Edit(edit));
         match press {
             Click(at_px) => self.click(at_px),
-            Paste(text) => Some(Gesture::Type(text)),
+            Paste(text) => edit(Edit::Type(text)),
+            SelectAll => edit(Edit::SelectAll),
+            Key(Code::ArrowLeft, _) if is_in_field => edit(Edit::Move(-1)),
+            Key(Code::ArrowRight, _) if is_in_field => edit(Edit::Move(1)),
+            Key(Code::Home, _) => edit(Edit::Move(isize::MIN)),
+            Key(Code::End, _) => edit(Edit::Move(isize::MAX)),
             BackTab => self.step_focus(-1),
             Key(Code::Tab, _) => self.step_focus(1),
             Push(way) => self.push(way),
@@ -246,19 +276,18 @@ impl Ui {
             Key(Code::ArrowRight, _) | Button(Pad::DPadRight) => self.push(Vec2::X),
             Key(Code::PageUp, _) | Button(Pad::LeftTrigger) => Some(Gesture::Turn(-1)),
             Key(Code::PageDown, _) | Button(Pad::RightTrigger) => Some(Gesture::Turn(1)),
-            Key(Code::Backspace | Code::Delete, _) | Button(Pad::West) => Some(Gesture::Erase),
+            Key(Code::Backspace, _) | Button(Pad::West) => edit(Edit::EraseBack),
+            Key(Code::Delete, _) => edit(Edit::EraseAhead),
             Key(Code::Escape, _) | Button(Pad::East | Pad::Start) => {
                 (!self.stop_spelling()).then_some(Gesture::Back)
             }
-            Button(Pad::South) if self.focused_kind() == Some(Kind::Field) => {
+            Button(Pad::South) if is_in_field => {
                 self.start_spelling();
                 None
             }
             Key(Code::Enter | Code::NumpadEnter, _) | Button(Pad::South) => Some(Gesture::Accept),
-            Key(Code::Space, _) if self.focused_kind() != Some(Kind::Field) => {
-                Some(Gesture::Accept)
-            }
-            Key(_, text) => text.map(Gesture::Type),
+            Key(Code::Space, _) if !is_in_field => Some(Gesture::Accept),
+            Key(_, text) => text.map(Edit::Type).and_then(edit),
             Button(_) => None,
         }
     }

@@ -23,6 +23,7 @@ pub(super) enum Press {
     Button(GamepadButton),
     Click(Vec2),
     Paste(String),
+    SelectAll,
     /// Shift and Tab.
     BackTab,
     /// A stick, or a direction that is held down.
@@ -84,6 +85,7 @@ impl Presses {
                 Some(Ok(text)) => Press::Paste(text.trim().to_owned()),
                 _ => return,
             },
+            KeyA if is_command => Press::SelectAll,
             Tab if is_held(&[ShiftLeft, ShiftRight]) => Press::BackTab,
             key => Press::Key(key, text.map(str::to_owned)),
         };

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::focus::Kind;
-use super::{Gesture, Ui};
+use super::{Edit, Ui};
 use crate::window::element::Element;
 use crate::window::style::{self, INK, WHITE};
 
@@ -17,7 +17,7 @@ pub(super) struct Spelling {
     /// What the field showed last, as the keyboard may cover it.
     pub shown: String,
     /// A key that was pressed after the field had its turn.
-    pub typed: Option<Gesture>,
+    pub typed: Option<Edit>,
     is_shifted: bool,
 }
 
@@ -54,7 +54,7 @@ impl Ui {
                 ui.group(style::row(GAP_PX), |ui| {
                     for letter in letters.chars().map(String::from) {
                         if ui.key(&letter, 1.0) {
-                            typed = Some(Gesture::Type(letter));
+                            typed = Some(Edit::Type(letter));
                         }
                     }
                 });
@@ -62,10 +62,10 @@ impl Ui {
             ui.group(style::row(GAP_PX), |ui| {
                 shifts = ui.key("Shift", 2.0);
                 if ui.key("Space", 4.0) {
-                    typed = Some(Gesture::Type(" ".into()));
+                    typed = Some(Edit::Type(" ".into()));
                 }
                 if ui.key("Erase", 2.0) {
-                    typed = Some(Gesture::Erase);
+                    typed = Some(Edit::EraseBack);
                 }
                 is_done = ui.key("Done", 2.0);
             });

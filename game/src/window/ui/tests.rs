@@ -134,3 +134,14 @@ fn a_worn_stick_does_not_move_the_focus() {
         assert_eq!(presses.next(), expected);
     }
 }
+
+#[test]
+fn a_button_that_asks_counts_only_its_second_press() {
+    let mut ui = Ui::default();
+    ui.focus_on("Remove");
+    let mut press = || {
+        ui.gesture = Some(Gesture::Accept);
+        ui.twice(Ui::button, "Remove")
+    };
+    assert_eq!([press(), press(), press()], [false, true, false]);
+}

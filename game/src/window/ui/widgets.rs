@@ -1,4 +1,4 @@
-//! Buttons, choices, sliders and fields.
+//! Buttons, choices, sliders and tabs.
 
 use std::ops::RangeInclusive;
 
@@ -7,29 +7,16 @@ use bevy::prelude::*;
 use super::focus::Kind;
 use super::{Gesture, Ui, Widget};
 use crate::window::element::Element;
-use crate::window::style::{self, AMBER, INK, MUTED, SLATE, TRACK, WHITE};
+use crate::window::style::{self, AMBER, INK, MUTED, RED, SLATE, TRACK, WHITE};
 
-const ROW_PX: f32 = 36.0;
+pub(super) const ROW_PX: f32 = 36.0;
 const TEXT_PX: f32 = 17.0;
 const PADDING_PX: f32 = 14.0;
 /// The right part of a row, which holds its value.
-const CONTROL_PX: f32 = 220.0;
+pub(super) const CONTROL_PX: f32 = 220.0;
 /// The part of that in which a slider shows its figure.
 const FIGURE_PX: f32 = 62.0;
 pub(in crate::window) const BINDING_PX: f32 = 124.0;
-
-/// A line of text to fill in.
-#[derive(Clone, Copy, Default)]
-pub(in crate::window) struct Field<'a> {
-    pub label: &'a str,
-    /// Shown while it is empty.
-    pub hint: &'a str,
-    pub max_chars: usize,
-    /// Whether to show dots in place of the letters.
-    pub is_secret: bool,
-    /// Whether it has the whole row, with no label beside it.
-    pub is_bare: bool,
-}
 
 /// What a widget that waits for a key or a button was given.
 pub(in crate::window) enum Entry {
@@ -39,7 +26,7 @@ pub(in crate::window) enum Entry {
 
 impl Widget {
     /// Background, strong ink and faint ink.
-    fn colours(&self) -> [Color; 3] {
+    pub(super) fn colours(&self) -> [Color; 3] {
         if self.has_focus {
             [AMBER, INK, INK]
         } else {
@@ -47,7 +34,7 @@ impl Widget {
         }
     }
 
-    fn row(&self, label: &str) -> Element {
+    pub(super) fn row(&self, label: &str) -> Element {
         let [background, _, faint] = self.colours();
         labelled(label, background, faint).target(self.target.clone())
     }
@@ -107,15 +94,43 @@ impl Ui {
         self.plate(shape.border(1.0, TRACK), label, 13.0, Kind::Button)
     }
 
+    /// For a `button` whose work cannot be undone: it asks at the first press, and counts only the second.
+    pub(in crate::window) fn twice(
+        &mut self,
+        button: fn(&mut Self, &str) -> bool,
+        label: &str,
+    ) -> bool {
+        let id = self.id(label);
+        let has_asked = self.asking.as_ref() == Some(&id);
+        let is_pressed = button(self, label);
+        if is_pressed {
+            self.asking = (!has_asked).then_some(id);
+        }
+        is_pressed && has_asked
+    }
+
     pub(super) fn plate(&mut self, shape: Element, label: &str, size_px: f32, kind: Kind) -> bool {
         let widget = self.name(label, kind);
-        let [background, ink, _] = widget.colours();
+        let is_asking = self.asking.as_ref() == Some(&widget.target.id);
+        // The label keeps the button's size, so that a second click finds it where it was.
+        let [background, ink, _] = if is_asking {
+            [RED, Color::NONE, Color::NONE]
+        } else {
+            widget.colours()
+        };
+        let question = is_asking.then(|| {
+            let cover = style::everywhere(style::row(0.0)).justify(JustifyContent::Center);
+            cover.child(style::body("Sure?", size_px, INK))
+        });
         let text = match kind {
             Kind::Primary => style::display(label, size_px, ink),
             _ => style::body(label, size_px, ink),
         };
         let plate = shape.round(5.0).background(background).child(text);
-        let plate = plate.justify(JustifyContent::Center);
+        let plate = plate
+            .justify(JustifyContent::Center)
+            .rigid()
+            .children(question);
         self.add(plate.target(widget.target.clone()));
         widget.is_pressed()
     }
@@ -215,60 +230,6 @@ impl Ui {
         let figure = style::body(format!("{value}{unit}"), TEXT_PX, ink);
         let figure = style::cell(FIGURE_PX, JustifyContent::End, figure);
         self.add(widget.row(label).children([track, figure]));
-    }
-
-    /// Says whether Enter was pressed in it.
-    pub(in crate::window) fn field(&mut self, field: Field, text: &mut String) -> bool {
-        let widget = self.name(field.label, Kind::Field);
-        let mut spelling = self
-            .spelling
-            .as_mut()
-            .filter(|it| it.field == widget.target.id);
-        let spelt = spelling.as_mut().and_then(|it| it.typed.take());
-        for gesture in widget.gesture.iter().chain(&spelt) {
-            match gesture {
-                Gesture::Type(typed) => {
-                    let room = field.max_chars.saturating_sub(text.chars().count());
-                    text.extend(typed.chars().filter(|it| !it.is_control()).take(room));
-                }
-                Gesture::Erase => _ = text.pop(),
-                _ => {}
-            }
-        }
-        let shown = if field.is_secret {
-            "•".repeat(text.chars().count())
-        } else {
-            text.clone()
-        };
-        if let Some(spelling) = spelling {
-            spelling.shown.clone_from(&shown);
-        }
-
-        let caret = Element::default().size(2.0, 18.0);
-        let caret = caret.background(if widget.has_focus { AMBER } else { Color::NONE });
-        let hint = if text.is_empty() { field.hint } else { "" };
-        // It fills the box while it fits. Once it is longer, its end stays in view.
-        let line = style::row(1.0)
-            .rigid()
-            .with(|node| node.min_width = percent(100));
-        let line = line.children([
-            style::body(shown, 16.0, WHITE),
-            caret,
-            style::body(hint, 15.0, MUTED.with_alpha(0.35)),
-        ]);
-        let window = style::clipped(line).grow().justify(JustifyContent::End);
-        let well = style::row(0.0).height(28.0).pad(8.0, 0.0).round(4.0);
-        let well = well.background(INK).child(window);
-        self.add(if field.is_bare {
-            let [background, ..] = widget.colours();
-            let row = style::row(0.0).height(ROW_PX).pad(4.0, 0.0).round(5.0);
-            row.background(background)
-                .child(well.grow())
-                .target(widget.target.clone())
-        } else {
-            widget.row(field.label).child(well.width(CONTROL_PX + 60.0))
-        });
-        widget.gesture == Some(Gesture::Accept)
     }
 
     /// A row of tabs, which the shoulder buttons and the page keys step through.
