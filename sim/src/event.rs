@@ -14,9 +14,10 @@ pub(crate) const LEAST_IMPACT_MPS: Fx = fx!(1.2);
 pub(crate) const HIT_GAP_TICKS: u32 = 15;
 
 /// What happened, and to whom. Parts, wheels and panes are given by their index in the model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the fields name the participants")]
+#[non_exhaustive]
 pub enum EventKind {
     /// A car began to touch something, at more than a walking pace. Two cars make one event.
     Impact { car: CarId, other: Obstacle },
@@ -81,6 +82,7 @@ pub enum EventKind {
     /// A second of the countdown began.
     Countdown { seconds: u8 },
     /// The countdown ended.
+    #[default]
     RoundStarted,
     /// A seat earned points, which the event's strength gives.
     Awarded {
@@ -103,6 +105,7 @@ pub enum EventKind {
 /// What a car hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Obstacle {
     /// Another car.
     Car(CarId),

@@ -92,6 +92,7 @@ impl Standing {
                 OutReason::Wrecked => "wrecked",
                 OutReason::CountedOut => "counted_out",
                 OutReason::Finished => "finished",
+                _ => "out",
             }),
             out_seconds: standing.out.map(|out| seconds(out.elapsed_ticks)),
             laps: race.map(|race| race.lap.saturating_sub(standing.out.is_none().into())),

@@ -25,7 +25,7 @@ pub struct Label {
 }
 
 /// The first chunk of a replay. Nothing in it is proved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Header {
     /// The [`crumple_sim::VERSION`] that can verify it.

@@ -126,11 +126,10 @@ impl Survey {
             .ok_or(ReplayError::Empty)?;
         let mut highlights = surveyor.highlights.items;
         highlights.retain(|highlight| highlight.event.tick <= last_tick);
+        let mut stage = Stage::default();
+        (stage.arena, stage.models) = (arena, surveyor.models);
         Ok(Self {
-            stage: Stage {
-                arena,
-                models: surveyor.models,
-            },
+            stage,
             last_tick,
             ending: match surveyor.fork {
                 Some(fork_tick) => Ending::LostSplit { fork_tick },

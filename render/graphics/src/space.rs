@@ -196,6 +196,7 @@ fn terrain(terrain: &TerrainView) -> ColliderBuilder {
             let up = Vector::new(0.0, 1.0, *gradient).normalize();
             ColliderBuilder::new(SharedShape::halfspace(up))
         }
+        _ => ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
     }
 }
 

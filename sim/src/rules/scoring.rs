@@ -34,6 +34,7 @@ const RESPAWN_TICKS: u32 = 4 * TICKS_PER_SECOND;
 /// What points were given for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Award {
     /// The health that one hit took.
     Hit,

@@ -28,7 +28,8 @@ pub(crate) struct Standing {
 }
 
 /// How and when a seat's part in a derby or a race ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Out {
     /// What ended it.
     pub reason: OutReason,
@@ -37,9 +38,11 @@ pub struct Out {
 }
 
 /// What ended a seat's part in a round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum OutReason {
     /// Its car was wrecked in a derby.
+    #[default]
     Wrecked,
     /// It went too long without a hit in a derby.
     CountedOut,

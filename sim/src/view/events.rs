@@ -9,7 +9,8 @@ use crate::State;
 const SAME_WITHIN_TICKS: u32 = 3;
 
 /// Something that happened in a step.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Event {
     /// The tick that the step led to.
     pub tick: u32,

@@ -8,7 +8,8 @@ use crate::{
 };
 
 /// Everything that changes, at one tick. A frame is complete by itself, so any may be skipped.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Frame {
     /// How many steps led here.
     pub tick: u32,
@@ -49,7 +50,8 @@ impl Frame {
 }
 
 /// A player or a bot, and how they stand.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SeatView {
     /// Names this seat.
     pub id: SeatId,
@@ -72,7 +74,8 @@ pub struct SeatView {
 }
 
 /// A car.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct CarView {
     /// Names this car.
     pub id: CarId,
@@ -129,6 +132,7 @@ pub struct CarView {
 /// The deepest lasting displacement of each face, inward, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the fields are the faces")]
+#[non_exhaustive]
 pub struct CrushDepths {
     pub front: f32,
     pub rear: f32,
@@ -138,7 +142,8 @@ pub struct CrushDepths {
 }
 
 /// An engine, and the pedals as the car obeys them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct EngineView {
     /// Whether it turns.
     pub phase: EnginePhase,
@@ -155,7 +160,8 @@ pub struct EngineView {
 }
 
 /// A wheel.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct WheelView {
     /// False once it has come off.
     pub attached: bool,
@@ -172,7 +178,8 @@ pub struct WheelView {
 }
 
 /// Where a tyre meets the ground, a kerb or a wreck.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct TyreContact {
     /// The direction in which the ground pushes, in the world. On a kerb's edge it points at the hub.
     pub normal: [f32; 3],
@@ -187,7 +194,8 @@ pub struct TyreContact {
 }
 
 /// A hinged part.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct PartView {
     /// How well it is held.
     pub phase: PartPhase,
@@ -196,7 +204,8 @@ pub struct PartView {
 }
 
 /// A window. Its crack pattern is a pure function of the hit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct PaneView {
     /// How whole it is.
     pub phase: PanePhase,
@@ -209,7 +218,8 @@ pub struct PaneView {
 }
 
 /// Bodywork sliding against something.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ScrapeView {
     /// Where, in the world.
     pub point: [f32; 3],
@@ -220,7 +230,8 @@ pub struct ScrapeView {
 }
 
 /// A body that came off a car or a prop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct LooseView {
     /// Names this body.
     pub id: BodyId,
@@ -242,6 +253,7 @@ pub struct LooseView {
 
 /// What a loose body is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum LooseKind {
     /// A solid piece of a prop. The centre of its box is the centre of the piece's bounds.
     Rubble {
@@ -263,4 +275,15 @@ pub enum LooseKind {
         /// The tick at which it came off, which tells it from an earlier holder of its id.
         since_tick: u32,
     },
+}
+
+impl Default for LooseKind {
+    /// The first piece of the first prop.
+    fn default() -> Self {
+        Self::Rubble {
+            prop: PropId(0),
+            piece: 0,
+            since_tick: 0,
+        }
+    }
 }

@@ -16,6 +16,7 @@ pub struct LatticeView {
 
 /// One node of a lattice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct NodeView {
     /// How far it has moved, in model space.
     pub offset_m: [f32; 3],

@@ -1,5 +1,8 @@
 //! All that presentation sees of a match: a [`Stage`] of what exists, a [`Frame`] for each tick, and
 //! [`Event`]s. This is the only place where numbers become floats, and none goes back.
+//!
+//! Later versions add fields and variants, so these types are `non_exhaustive`. To make one outside the
+//! simulation, as a replay does, start from its `Default` and assign the fields.
 
 #![allow(
     clippy::disallowed_types,
@@ -36,8 +39,18 @@ pub struct Pose {
     pub rotation: [f32; 4],
 }
 
+impl Default for Pose {
+    /// No turn and no shift.
+    fn default() -> Self {
+        Self {
+            position: [0.0; 3],
+            rotation: [0.0, 0.0, 0.0, 1.0],
+        }
+    }
+}
+
 /// A box along the axes of its space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Box3 {
     /// Its lowest corner.
     pub min: [f32; 3],

@@ -6,7 +6,8 @@ use super::{Box3, LatticeView, Pose};
 use crate::{HazardKind, Material, PropId, PropPhase};
 
 /// What all props of one preset, with the same overrides, have in common.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PropKindView {
     /// The name of the model that draws it.
     pub model: String,
@@ -31,7 +32,8 @@ pub struct PropKindView {
 }
 
 /// A part of a prop that can come off.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PieceMount {
     /// Where it is, in the prop's space.
     pub bounds: Box3,
@@ -40,7 +42,8 @@ pub struct PieceMount {
 }
 
 /// The dimensions of a prop's lattice.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct LatticeShape {
     /// Nodes along each axis; each is a multiple of four.
     pub resolution: [u8; 3],
@@ -49,7 +52,8 @@ pub struct LatticeShape {
 }
 
 /// A prop as the arena places it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PropMount {
     /// Index of its kind in the arena.
     pub kind: u16,
@@ -58,7 +62,8 @@ pub struct PropMount {
 }
 
 /// A prop that something has disturbed. One that a frame does not list is whole, and in its place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PropView {
     /// Names this prop.
     pub id: PropId,
@@ -87,7 +92,8 @@ pub struct PropView {
 }
 
 /// A blow to a prop. A pane's cracks, and a tree's shaking, are pure functions of it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PropHit {
     /// When.
     pub tick: u32,
@@ -100,7 +106,8 @@ pub struct PropHit {
 }
 
 /// The moving part of a hazard. What holds it up is made of props.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct HazardMount {
     /// How it moves.
     pub kind: HazardKind,

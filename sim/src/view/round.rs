@@ -9,6 +9,7 @@ use crate::{Arena, Content, Mode, SeatId};
 
 /// The round as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RoundView {
     /// Names the match, alike on every peer and in a replay.
     pub match_id: u64,
@@ -23,7 +24,8 @@ pub struct RoundView {
 }
 
 /// How a team is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct TeamView {
     /// The sum of its seats' scores.
     pub score: u32,
@@ -33,6 +35,7 @@ pub struct TeamView {
 
 /// How a seat is doing, besides its score and place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct StandingView {
     /// The number of its team.
     pub team: Option<u8>,
@@ -57,7 +60,8 @@ pub struct StandingView {
 }
 
 /// A seat's race.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RaceView {
     /// The lap that it is on, from 1. It stays at the last after the finish.
     pub lap: u8,
@@ -72,7 +76,8 @@ pub struct RaceView {
 }
 
 /// A gate of the race course. The first is the start and the finish.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct CheckpointView {
     /// Its middle, on the ground.
     pub centre: [f32; 3],

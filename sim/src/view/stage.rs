@@ -6,7 +6,8 @@ use super::{Box3, CheckpointView, HazardMount, Pose, PropKindView, PropMount};
 use crate::{ContentHash, ModelId, PropId, Service};
 
 /// The arena and every model that a match's content holds. Make a new one when the content grows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Stage {
     /// Where the match is played.
     pub arena: ArenaView,
@@ -22,7 +23,8 @@ impl Stage {
 }
 
 /// The ground and the fixed scenery, in world space.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ArenaView {
     /// Names this arena.
     pub hash: ContentHash,
@@ -58,6 +60,7 @@ impl ArenaView {
 
 /// The shape of the ground.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum TerrainView {
     /// An endless plane through the origin.
     Plane {
@@ -79,8 +82,19 @@ pub enum TerrainView {
     },
 }
 
+impl Default for TerrainView {
+    /// Level ground.
+    fn default() -> Self {
+        Self::Plane {
+            gradient: 0.0,
+            surface: 0,
+        }
+    }
+}
+
 /// A piece of scenery that never moves.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct SolidView {
     /// Where its centre is, and how it is turned.
     pub pose: Pose,
@@ -93,7 +107,8 @@ pub struct SolidView {
 }
 
 /// A repair bay or a wash.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct BayView {
     /// What it does.
     pub service: Service,
@@ -105,7 +120,8 @@ pub struct BayView {
 
 /// One kind of car. Positions are in model space, as in its file: the origin is on the ground under the
 /// middle of a car at rest, X is right, Y is up and the nose points to -Z.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct ModelView {
     /// Names this model.
     pub id: ModelId,
@@ -144,7 +160,8 @@ pub struct ModelView {
 }
 
 /// A box of the body with a stiffness of its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ZoneView {
     /// Where it is.
     pub bounds: Box3,
@@ -153,7 +170,8 @@ pub struct ZoneView {
 }
 
 /// A wheel of an undamaged car at rest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct WheelMount {
     /// Its centre.
     pub hub: [f32; 3],
@@ -170,7 +188,8 @@ pub struct WheelMount {
 }
 
 /// A hinged part, shut.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PartMount {
     /// Its name in the file.
     pub name: String,
@@ -183,7 +202,8 @@ pub struct PartMount {
 }
 
 /// A window.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PaneMount {
     /// Its name in the file.
     pub name: String,

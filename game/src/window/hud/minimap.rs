@@ -176,6 +176,7 @@ fn ground(arena: &ArenaView, at_m: Vec2) -> [u8; 4] {
                 .as_uvec2();
             surfaces.get((point.y * u32::from(points[0]) + point.x) as usize)
         }
+        _ => None,
     };
     let name = surface.and_then(|&index| arena.surfaces.get(usize::from(index)));
     match name.map(String::as_str) {

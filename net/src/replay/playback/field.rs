@@ -3,6 +3,7 @@
 //! A record begins with its own length. So a reader passes over columns that were added after its time, and
 //! reads zero for those that an older file lacks.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use crumple_sim::ContentHash;
@@ -59,29 +60,32 @@ pub(in crate::replay) trait Field: Sized {
     }
 }
 
-/// Gives a struct its columns, in the order listed. `field / N` stores a float in steps of 1/N. Fields that are
-/// kept `apart` are stored elsewhere or derived, and start with the value given.
+/// The number for a variant that the schema has missed. Tests stop here; a player's recording goes on.
+pub(super) fn unnumbered(variant: &impl Debug) -> i32 {
+    debug_assert!(false, "{variant:?} has no number in the playback track");
+    -1
+}
+
+/// Gives a struct its columns, in the order listed. `field / N` stores a float in steps of 1/N. A field that is
+/// not listed is read as its default.
 macro_rules! record {
-    ($type:ident { $($field:ident $(/ $steps:literal)?),* $(,)? } $(apart { $($other:ident: $start:expr),* $(,)? })?) => {
+    ($type:ident { $($field:ident $(/ $steps:literal)?),* $(,)? }) => {
         const _: () = {
             use $crate::replay::playback::{Columns, Field, Precision};
 
             impl Field for $type {
                 fn put(&self, _: Precision, row: &mut Vec<i32>) {
-                    // No `..`: a new field does not compile until it has its place.
-                    let Self { $($field,)* $($($other: _,)*)? } = self;
                     let start = row.len();
                     row.push(0);
-                    $($field.put(record!(@precision $($steps)?), row);)*
+                    $(self.$field.put(record!(@precision $($steps)?), row);)*
                     row[start] = (row.len() - start) as i32;
                 }
 
                 fn take(_: Precision, columns: &mut Columns) -> Option<Self> {
                     let columns = &mut columns.record()?;
-                    Some(Self {
-                        $($field: Field::take(record!(@precision $($steps)?), columns)?,)*
-                        $($($other: $start,)*)?
-                    })
+                    let mut value = Self::default();
+                    $(value.$field = Field::take(record!(@precision $($steps)?), columns)?;)*
+                    Some(value)
                 }
 
                 fn blend(&mut self, _: Precision, later: &Self, share: f32) {
@@ -102,6 +106,8 @@ macro_rules! choice {
                 row.push(match self {
                     Self::$first => 0,
                     $(Self::$variant => $number,)*
+                    #[allow(unreachable_patterns, reason = "some enums are closed")]
+                    _ => $crate::replay::playback::field::unnumbered(self),
                 });
             }
 
@@ -127,6 +133,7 @@ macro_rules! variants {
                         $($($field.put(Precision::Exact, row);)*)?
                         $($only.put(Precision::Exact, row);)?
                     })*
+                    _ => row.extend([0, $crate::replay::playback::field::unnumbered(self)]),
                 }
                 row[start] = (row.len() - start) as i32;
             }

@@ -49,18 +49,18 @@ impl Field for Chunk {
         for axis in 0..3 {
             self.0.map(|node| node.offset_m[axis]).put(OFFSET, row);
         }
-        self.0
-            .map(|NodeView { offset_m: _, wear }| wear)
-            .put(WEAR, row);
+        self.0.map(|node| node.wear).put(WEAR, row);
     }
 
     fn take(_: Precision, columns: &mut Columns) -> Option<Self> {
         let columns = &mut columns.record()?;
         let offsets = <[[f32; CHUNK_NODES]; 3]>::take(OFFSET, columns)?;
         let wear = <[f32; CHUNK_NODES]>::take(WEAR, columns)?;
-        Some(Self(std::array::from_fn(|node| NodeView {
-            offset_m: [0, 1, 2].map(|axis| offsets[axis][node]),
-            wear: wear[node],
+        Some(Self(std::array::from_fn(|index| {
+            let mut node = NodeView::default();
+            node.offset_m = [0, 1, 2].map(|axis| offsets[axis][index]);
+            node.wear = wear[index];
+            node
         })))
     }
 }
@@ -153,19 +153,16 @@ pub(in crate::replay) fn frame(
         earlier: &earlier.rows,
         later,
     };
-    let blank = || Frame::from_row(&[]).expect("zeros make any type");
     let mut frame = between
         .row((MATCH, 0), |_: &mut Frame, _| true)
-        .unwrap_or_else(blank);
+        .unwrap_or_default();
     frame.hazards.truncate(stage.arena.hazards.len());
-    Frame {
-        tick,
-        seats: between.table(SEATS, Between::seat),
-        cars: between.table(CARS, Between::car),
-        loose: between.table(LOOSE, Between::loose),
-        props: between.table(PROPS, Between::prop),
-        ..frame
-    }
+    frame.tick = tick;
+    frame.seats = between.table(SEATS, Between::seat);
+    frame.cars = between.table(CARS, Between::car);
+    frame.loose = between.table(LOOSE, Between::loose);
+    frame.props = between.table(PROPS, Between::prop);
+    frame
 }
 
 impl Between<'_> {
@@ -204,10 +201,9 @@ impl Between<'_> {
     }
 
     fn seat(&self, id: RowId) -> Option<SeatView> {
-        Some(SeatView {
-            id: SeatId(id.1.try_into().ok()?),
-            ..self.row(id, |_, _| false)?
-        })
+        let mut seat: SeatView = self.row(id, |_, _| false)?;
+        seat.id = SeatId(id.1.try_into().ok()?);
+        Some(seat)
     }
 
     fn car(&self, id: RowId) -> Option<CarView> {
@@ -229,21 +225,20 @@ impl Between<'_> {
         for wheel in &mut car.wheels {
             wheel.roll_rad = wheel.roll_rad.rem_euclid(TAU);
         }
-        let turn = |vector| turned(car.pose.rotation, vector);
+        let rotation = car.pose.rotation;
+        let turn = |vector| turned(rotation, vector);
         let (centre, [back_x, _, back_z]) = (turn(model.centre_of_mass), turn([0.0, 0.0, 1.0]));
-        Some(CarView {
-            id: CarId(id.1.try_into().ok()?),
-            centre_of_mass: [0, 1, 2].map(|axis| car.pose.position[axis] + centre[axis]),
-            // Adding zero turns a negative zero into a plain one.
-            heading_deg: back_x.atan2(back_z).to_degrees() + 0.0,
-            up_y: turn([0.0, 1.0, 0.0])[1],
-            lattice: self.lattice(CAR_CHUNKS, id.1, model.resolution),
-            ..car
-        })
+        car.id = CarId(id.1.try_into().ok()?);
+        car.centre_of_mass = [0, 1, 2].map(|axis| car.pose.position[axis] + centre[axis]);
+        // Adding zero turns a negative zero into a plain one.
+        car.heading_deg = back_x.atan2(back_z).to_degrees() + 0.0;
+        car.up_y = turn([0.0, 1.0, 0.0])[1];
+        car.lattice = self.lattice(CAR_CHUNKS, id.1, model.resolution);
+        Some(car)
     }
 
     fn loose(&self, id: RowId) -> Option<LooseView> {
-        let loose = self.row(id, |later: &mut LooseView, earlier| {
+        let mut loose = self.row(id, |later: &mut LooseView, earlier| {
             later.kind == earlier.kind
         })?;
         let (index, count) = match loose.kind {
@@ -253,23 +248,22 @@ impl Between<'_> {
             LooseKind::Debris { model, piece, .. } => match (piece, self.stage.model(model)?) {
                 (Piece::Part(index), model) => (index, model.parts.len()),
                 (Piece::Wheel(index), model) => (index, model.wheels.len()),
+                _ => return None,
             },
+            _ => return None,
         };
-        let id = BodyId(id.1.try_into().ok()?);
-        (usize::from(index) < count).then_some(LooseView { id, ..loose })
+        loose.id = BodyId(id.1.try_into().ok()?);
+        (usize::from(index) < count).then_some(loose)
     }
 
     fn prop(&self, id: RowId) -> Option<PropView> {
-        let prop = self.row(id, |later: &mut PropView, earlier| {
+        let mut prop = self.row(id, |later: &mut PropView, earlier| {
             later.since_tick == earlier.since_tick || !later.phase.is_standing()
         })?;
-        let prop_id = PropId(id.1.try_into().ok()?);
-        let shape = self.stage.arena.kind_of(prop_id)?.lattice;
-        Some(PropView {
-            id: prop_id,
-            lattice: shape.map(|shape| self.lattice(PROP_CHUNKS, id.1, shape.resolution)),
-            ..prop
-        })
+        prop.id = PropId(id.1.try_into().ok()?);
+        let shape = self.stage.arena.kind_of(prop.id)?.lattice;
+        prop.lattice = shape.map(|shape| self.lattice(PROP_CHUNKS, id.1, shape.resolution));
+        Some(prop)
     }
 }
 

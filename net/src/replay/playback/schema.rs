@@ -5,8 +5,8 @@
 
 use crumple_sim::view::*;
 use crumple_sim::{
-    BodyId, CarId, Driver, EnginePhase, HazardKind, Material, Mode, ModelId, PanePhase, PartPhase,
-    Piece, PropId, PropPhase, SeatId, Service,
+    CarId, Driver, EnginePhase, HazardKind, Material, Mode, ModelId, PanePhase, PartPhase, Piece,
+    PropId, PropPhase, SeatId, Service,
 };
 
 use super::field::{Columns, Field, Precision, choice, record, variants, wrappers};
@@ -40,20 +40,14 @@ record! { WheelMount { hub, radius_m, width_m, sag_m, spring_npm, inertia_kgm2 }
 record! { PartMount { name, bounds, hinge, axis } }
 record! { PaneMount { name, corners, part } }
 
-// A frame. What is kept apart has a table of its own, is its row's key, or follows from the rest.
+// A frame. A field that is not listed has a table of its own, is its row's key, or follows from the rest.
 
-record! {
-    Frame { mode, ticks_left, round, hazards / 512.0 }
-    apart { tick: 0, seats: Vec::new(), cars: Vec::new(), loose: Vec::new(), props: Vec::new() }
-}
+record! { Frame { mode, ticks_left, round, hazards / 512.0 } }
 choice! { Mode { 0 Free, 1 Deathmatch, 2 Scenario, 3 Derby, 4 Race } }
 record! { RoundView { match_id, countdown_ticks, elapsed_ticks, laps, teams } }
 record! { TeamView { score, place } }
 
-record! {
-    SeatView { name, driver, car, score, place, wrecks, respawn_in_ticks, standing }
-    apart { id: SeatId(0) }
-}
+record! { SeatView { name, driver, car, score, place, wrecks, respawn_in_ticks, standing } }
 choice! { Driver { 0 Player, 1 Bot } }
 record! {
     StandingView {
@@ -70,7 +64,6 @@ record! {
         cells / 64.0, repair_generation, wash_count, engine, wheels, parts, panes, towed_by, scrape, stuck,
         reset_in_ticks,
     }
-    apart { id: CarId(0), centre_of_mass: [0.0; 3], heading_deg: 0.0, up_y: 0.0, lattice: LatticeView::default() }
 }
 record! { CrushDepths { front / 1024.0, rear / 1024.0, left / 1024.0, right / 1024.0, roof / 1024.0 } }
 record! { EngineView { phase, rpm / 0.0625, gear, throttle / 16.0, brake / 16.0, power / 64.0 } }
@@ -83,10 +76,7 @@ record! { PaneView { phase, hit_point, hit_direction, seed } }
 choice! { PanePhase { 0 Whole, 1 Cracked, 2 Broken } }
 record! { ScrapeView { point / 16.0, speed_mps / 2.0, force_n / 0.00390625 } }
 
-record! {
-    LooseView { kind, pose / 256.0, size, mass_kg, velocity_mps / 4.0, spin_radps / 2.0, asleep }
-    apart { id: BodyId(0) }
-}
+record! { LooseView { kind, pose / 256.0, size, mass_kg, velocity_mps / 4.0, spin_radps / 2.0, asleep } }
 variants! { LooseKind { 0 Debris { seat, model, piece, since_tick }, 1 Rubble { prop, piece, since_tick } } }
 variants! { Piece { 0 Part(index), 1 Wheel(index) } }
 
@@ -94,7 +84,6 @@ record! {
     PropView {
         phase, since_tick, pose / 256.0, velocity_mps / 4.0, spin_radps / 2.0, asleep, health, stage, lost_pieces, hit,
     }
-    apart { id: PropId(0), lattice: None }
 }
 choice! { PropPhase { 0 Standing, 1 Yielded, 2 Settled, 3 Destroyed, 4 Respawned } }
 record! { PropHit { tick, point, velocity_mps, seed } }

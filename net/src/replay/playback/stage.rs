@@ -2,7 +2,7 @@
 
 use crumple_sim::view::{ArenaView, Box3, ModelView, TerrainView};
 
-use super::field::{Columns, Field, Precision};
+use super::field::{Columns, Field, Precision, unnumbered};
 
 /// Fine enough to keep every height exactly.
 const HEIGHT_STEPS_PER_METRE: f32 = 4096.0;
@@ -40,6 +40,7 @@ impl Field for TerrainView {
                 }
                 surfaces.put(precision, row);
             }
+            _ => row.extend([0, unnumbered(self)]),
         }
         row[start] = (row.len() - start) as i32;
     }
@@ -100,6 +101,7 @@ fn is_terrain(terrain: &TerrainView) -> bool {
                 && is_size([*spacing_m; 3], MAX_SCENERY_SIDE_M)
                 && [heights_m.len(), surfaces.len()] == [count; 2]
         }
+        _ => false,
     }
 }
 

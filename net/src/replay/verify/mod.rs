@@ -139,7 +139,7 @@ impl<R: Read + Seek> Verifier<'_, R> {
             .clone()
             .ok_or_else(|| fault(tick, "missing inputs"))?;
         if !std::mem::replace(&mut self.is_scenery_checked, true) {
-            let Stage { arena, models } = Stage::new(&content);
+            let Stage { arena, models, .. } = Stage::new(&content);
             let payloads = [playback::encode(&arena)]
                 .into_iter()
                 .chain(models.iter().map(playback::encode));

@@ -64,7 +64,6 @@ fn impact(scene: &Scene, event: &Event, car: CarId, other: Obstacle) -> Option<V
         Obstacle::Car(_) => (1.0, Some(Hit::Clatter.at(0.2 * force))),
         Obstacle::Scenery => (1.0, Some(Hit::Stone.at(0.25 * force))),
         Obstacle::Hazard(_) => (1.0, Some(Hit::Clang.at(0.7 * force).pitched(0.8))),
-        Obstacle::Loose => (0.8, None),
         Obstacle::Ground => {
             let sound = scene.ground_at(Vec3::from(event.position).with_y(f32::MIN));
             let is_hard = sound == Some(RollingSound::Asphalt);
@@ -76,6 +75,7 @@ fn impact(scene: &Scene, event: &Event, car: CarId, other: Obstacle) -> Option<V
             let speed_mps = delta_v_mps.max(car.speed_mps());
             (0.8, kind.map(|kind| Thing::from(kind).struck(speed_mps)))
         }
+        _ => (0.8, None),
     };
     let beyond = |from_mps, to_mps| ramp(metal * delta_v_mps, from_mps, to_mps);
     let pitch = car.pitch() * (1.15 - 0.2 * force);

@@ -97,6 +97,7 @@ impl<'a> Scene<'a> {
                 let index = nearest.y as usize * usize::from(points[0]) + nearest.x as usize;
                 (*heights_m.get(index)?, *surfaces.get(index)?)
             }
+            _ => return None,
         };
         (self.looks.surface(surface)).filter(|_| point.y < height_m + GROUND_REACH_M)
     }

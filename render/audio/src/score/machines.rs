@@ -40,6 +40,7 @@ impl Machines {
                 HazardKind::Press | HazardKind::Piston => hazard.ram(score, &mut self.0[index]),
                 HazardKind::Ball => hazard.ball(score),
                 HazardKind::Arm => hazard.arm(score),
+                _ => {}
             }
         }
     }

@@ -40,9 +40,9 @@ impl Thing {
             Material::Metal => (Hit::Drum, 0.55, 40.0),
             Material::Stone => (Hit::Stone, 0.65, 150.0),
             Material::Glass => (Hit::Crack, 0.15, 10.0),
-            Material::Plastic => (Hit::Plastic, 0.45, 4.0),
             Material::Rubber => (Hit::Rubber, 0.5, 20.0),
             Material::Straw => (Hit::Straw, 0.45, 60.0),
+            _ => (Hit::Plastic, 0.45, 4.0),
         };
         let force = ramp(speed_mps, 0.5, 14.0).sqrt();
         hit.at(gain * force)
@@ -57,9 +57,9 @@ impl Thing {
             Material::Stone => (Hit::Rubble, 0.9),
             Material::Glass if self.mass_kg < SMALL_GLASS_KG => (Hit::Tinkle, 0.35),
             Material::Glass => (Hit::Shatter, 0.6),
-            Material::Plastic => (Hit::Plastic, 0.45),
             Material::Rubber => (Hit::Rubber, 0.55),
             Material::Straw => (Hit::Straw, 0.6),
+            _ => (Hit::Plastic, 0.45),
         };
         hit.at(gain * share)
     }
@@ -130,10 +130,7 @@ fn wreckage(scene: &Scene, body: &LooseView, blow_mps: f32) -> Option<Layer> {
             piece: Piece::Wheel(_),
             ..
         } => Material::Rubber,
-        LooseKind::Debris {
-            piece: Piece::Part(_),
-            ..
-        } => {
+        _ => {
             return Some(Hit::Clatter.at(0.6 * ramp(blow_mps, 0.5, 8.0).sqrt()));
         }
     };

@@ -8,22 +8,10 @@ use crate::motion::transform;
 /// The size that an endless plane is taken to have, for looking at it.
 const PLANE_REACH_M: f32 = 50.0;
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(crate) struct Ground {
     terrain: TerrainView,
     solids: Vec<SolidView>,
-}
-
-impl Default for Ground {
-    fn default() -> Self {
-        Self {
-            terrain: TerrainView::Plane {
-                gradient: 0.0,
-                surface: 0,
-            },
-            solids: Vec::new(),
-        }
-    }
 }
 
 impl Ground {
@@ -62,6 +50,7 @@ impl Ground {
                 along(first).lerp(along(first + width), past.y)
             }
             TerrainView::Plane { gradient, .. } => -gradient * at.y,
+            _ => 0.0,
         }
     }
 

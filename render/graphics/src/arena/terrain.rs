@@ -51,6 +51,7 @@ impl Land {
                 ..
             } => (*points, *spacing_m, &surfaces[..]),
             TerrainView::Plane { surface, .. } => ([3, 3], 20.0, std::slice::from_ref(surface)),
+            _ => ([3, 3], 20.0, &[0][..]),
         };
         let last = Vec2::from(points.map(f32::from)) - 1.0;
         let half_m = matches!(arena.terrain, TerrainView::Heightfield { .. })

@@ -87,6 +87,7 @@ fn scars(kind: LooseKind, frame: &Frame, feed: &Feed, dirt: &Dirt) -> Option<Sca
                     .then(|| Dents::new(&car.lattice, view, mount.bounds)),
             }
         }
+        _ => return None,
     })
 }
 

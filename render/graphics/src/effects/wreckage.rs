@@ -169,7 +169,7 @@ fn crumble(thrower: &mut Thrower, event: &Event, arena: &ArenaView, prop: PropId
         Material::Metal => &[(&SPARK, SPARK_COLOUR, 14.0)],
         Material::Glass => &[(&GLITTER, GLASS_COLOUR, 22.0)],
         Material::Straw => &[(&DUST, rgb(0xe6d29a), 3.0), (&FLUTTER, rgb(0xecc95c), 30.0)],
-        Material::Plastic | Material::Rubber => &[(&DUST, rgb(EARTH), 1.5)],
+        _ => &[(&DUST, rgb(EARTH), 1.5)],
     };
     for &(particle, colour, count) in throws {
         thrower.burst(particle, colour, nozzle, count * bulk);

@@ -63,7 +63,7 @@ fn build(mount: &HazardMount, place: Transform, assets: &mut Assets<Mesh>) -> [O
         HazardKind::Press => models::rod(size.x.min(size.z)),
         HazardKind::Piston => models::rod(size.x.min(size.y)),
         HazardKind::Ball => models::chain(place.translation.distance(mount.anchor.position.into())),
-        HazardKind::Arm => default(),
+        _ => default(),
     };
     [models::hazard(mount.kind, size), link]
         .map(|model| Assembly::from(model.faces(|_| true)).upload(assets))
@@ -79,7 +79,7 @@ fn link_place(mount: &HazardMount, place: Transform) -> Transform {
     match mount.kind {
         HazardKind::Press => rod(Quat::IDENTITY, mount.size[1]),
         HazardKind::Piston => rod(Quat::from_rotation_x(FRAC_PI_2), mount.size[2]),
-        HazardKind::Ball | HazardKind::Arm => {
+        _ => {
             let swing = Quat::from_rotation_arc(*place.up(), to_anchor.normalize_or(Vec3::Y));
             place.with_rotation(swing * place.rotation)
         }

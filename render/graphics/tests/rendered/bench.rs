@@ -129,10 +129,9 @@ impl Bench {
     }
 
     fn now(&self, frame: &Frame) -> Arc<Frame> {
-        Arc::new(Frame {
-            tick: self.tick,
-            ..frame.clone()
-        })
+        let mut frame = frame.clone();
+        frame.tick = self.tick;
+        Arc::new(frame)
     }
 }
 

@@ -220,16 +220,14 @@ fn an_unchanged_lattice_uploads_nothing() {
 
 /// A blow to the left side, over the rear wheel.
 fn blow(strength: f32) -> Event {
-    Event {
-        tick: 0,
-        kind: EventKind::Impact {
-            car: CarId(0),
-            other: Obstacle::Scenery,
-        },
-        position: [-0.9, 0.7, 1.9],
-        normal: [-1.0, 0.0, 0.0],
-        strength,
-    }
+    let mut event = Event::default();
+    event.kind = EventKind::Impact {
+        car: CarId(0),
+        other: Obstacle::Scenery,
+    };
+    (event.position, event.normal) = ([-0.9, 0.7, 1.9], [-1.0, 0.0, 0.0]);
+    event.strength = strength;
+    event
 }
 
 /// A box on no wheels for each of these ripple settings. All but the first are out of sight.
