@@ -18,16 +18,16 @@ use crate::replays::{self, clock};
 
 pub(super) fn run(
     options: cli::Replay,
-    data_dir: DataDir,
+    #[cfg_attr(not(feature = "window"), expect(unused_variables))] data_dir: DataDir,
     console: &mut Console,
 ) -> Result<(), Failure> {
     let mut replay = replays::open(&options.file)?;
     let (ticks, interrupt) = (ticks(&options, &replay)?, Interrupt::listen()?);
-    let recorder = Recorder::create_from(&options.file, &options.run)?;
-    let has_window = false;
+    let has_window = cfg!(feature = "window") && !options.headless;
     if !has_window && options.viewing != cli::Viewing::default() {
         return Err(Failure::Usage("this build of crumple has no window".into()));
     }
+    let recorder = Recorder::create_from(&options.file, &options.run)?;
     if !has_window || options.run.has_outputs() {
         export(&mut replay, ticks.clone(), recorder, &options, &interrupt)?;
     }
@@ -38,6 +38,7 @@ pub(super) fn run(
     stats.first_tick = Some(replay.first_tick());
     console.report(summary(&last, checksum, &stats));
     console.report(json!({ "cut_short": matches!(replay.ending(), Ending::CutShort { .. }) }));
+    #[cfg(feature = "window")]
     if has_window {
         return watch(replay, options, ticks, data_dir, interrupt);
     }
@@ -88,12 +89,22 @@ fn export(
     }
 }
 
+/// With a last tick or a picture to save, the window closes by itself.
+#[cfg(feature = "window")]
 fn watch(
-    _: Replay<File>,
-    _: cli::Replay,
-    _: RangeInclusive<Tick>,
-    _: DataDir,
-    _: Interrupt,
+    replay: Replay<File>,
+    options: cli::Replay,
+    ticks: RangeInclusive<Tick>,
+    data_dir: DataDir,
+    interrupt: Interrupt,
 ) -> Result<(), Failure> {
-    Ok(())
+    use crate::window::{self, Opening, Viewer};
+
+    let mut viewer = Viewer::new(&options.file, replay, ticks, &options.viewing)?;
+    let pictures = [&options.window.screenshot, &options.viewing.pictures];
+    if options.run.ticks.is_some() || pictures.into_iter().any(Option::is_some) {
+        viewer = viewer.scripted();
+    }
+    let opening = Opening::Replay(Box::new(viewer));
+    window::run(opening, options.window, data_dir, interrupt)
 }

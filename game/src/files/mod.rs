@@ -93,6 +93,11 @@ impl Recorder {
         }
     }
 
+    /// The file of the latest match.
+    pub(crate) fn replay(&self) -> Option<PathBuf> {
+        self.tape.as_ref()?.newest()
+    }
+
     /// Trouble with the replay, which the player should hear of once.
     pub(crate) fn take_warning(&self) -> Option<String> {
         self.tape.as_ref()?.take_warning()

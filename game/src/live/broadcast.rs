@@ -54,6 +54,7 @@ impl Plan {
         let play = move || {
             let ending = driver::drive(self, false, &mut broadcast);
             broadcast.board.lock().failure = ending.outcome.as_ref().err().map(Failure::to_string);
+            broadcast.board.lock().replay.clone_from(&ending.replay);
             ending
         };
         match thread::Builder::new().name("match".into()).spawn(play) {

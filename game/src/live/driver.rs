@@ -240,6 +240,7 @@ impl Driver {
             outcome: self.failure.map_or(finished, Err),
             last: self.last,
             stats,
+            replay: self.recorder.replay(),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! those that it wants to draw into frames on its own time.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -96,6 +97,7 @@ pub(super) struct Board {
     pub news: VecDeque<News>,
     pub connection: Option<Connection>,
     pub failure: Option<String>,
+    pub replay: Option<PathBuf>,
     pub is_over: bool,
 }
 
@@ -219,6 +221,11 @@ impl MatchHandle {
     /// Once the run is over: why it failed, as the terminal will also say.
     pub(crate) fn failure(&self) -> Option<String> {
         self.board.lock().failure.clone()
+    }
+
+    /// Once the run is over: the replay of its last match.
+    pub(crate) fn replay(&self) -> Option<PathBuf> {
+        self.board.lock().replay.clone()
     }
 
     /// `None` for the first moment only.

@@ -15,6 +15,8 @@ mod request;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
+
 use crumple_net::{Config, Derby, FinalTick, Output, Runner, Stats};
 use crumple_sim::{Controls, SeatId};
 
@@ -50,6 +52,7 @@ pub(crate) struct Ending {
     /// The last tick in the files, if there was any.
     pub last: Option<FinalTick<Derby>>,
     pub stats: Stats,
+    pub replay: Option<PathBuf>,
 }
 
 impl From<Failure> for Ending {
@@ -58,6 +61,7 @@ impl From<Failure> for Ending {
             outcome: Err(failure),
             last: None,
             stats: Stats::default(),
+            replay: None,
         }
     }
 }

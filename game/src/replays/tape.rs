@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
@@ -31,10 +32,14 @@ enum Place {
     DataDir(DataDir),
 }
 
+/// The file that was begun last, as both threads know it.
+type Newest = Arc<Mutex<Option<PathBuf>>>;
+
 /// Records every match that it is given. Trouble with the disk is a warning, and never stops a match.
 pub(crate) struct Tape {
     orders: Option<SyncSender<Order>>,
     warnings: Receiver<String>,
+    newest: Newest,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -53,11 +58,14 @@ impl Tape {
         let (orders, queue) = mpsc::sync_channel(MAX_QUEUED);
         let (warn, warnings) = mpsc::channel();
         let thread = thread::Builder::new().name("replay".into());
-        let thread = thread.spawn(move || write(place, &queue, &warn));
+        let newest = Newest::default();
+        let shared = Arc::clone(&newest);
+        let thread = thread.spawn(move || write(place, &queue, &warn, &shared));
         let cannot_start = |cause| Failure::Run(format!("cannot start recording: {cause}"));
         Ok(Self {
             orders: Some(orders),
             warnings,
+            newest,
             thread: Some(thread.map_err(cannot_start)?),
         })
     }
@@ -76,6 +84,11 @@ impl Tape {
         let (done, wait) = mpsc::channel();
         self.send(Order::Finish(done));
         _ = wait.recv();
+    }
+
+    /// The file that was begun last, unless it could not be created.
+    pub(crate) fn newest(&self) -> Option<PathBuf> {
+        self.newest.lock().ok()?.clone()
     }
 
     /// Something that has gone wrong since the last call. It is in the log already.
@@ -97,7 +110,7 @@ impl Drop for Tape {
     }
 }
 
-fn write(mut place: Place, queue: &Receiver<Order>, warn: &Sender<String>) {
+fn write(mut place: Place, queue: &Receiver<Order>, warn: &Sender<String>, newest: &Newest) {
     let recorded_by = std::cell::RefCell::new(String::new());
     let mut recorder = Recorder::new(|| {
         let unix_time_s = SystemTime::UNIX_EPOCH
@@ -108,7 +121,10 @@ fn write(mut place: Place, queue: &Receiver<Order>, warn: &Sender<String>) {
             unix_time_s,
             recorded_by: recorded_by.borrow().clone(),
         };
-        Ok((place.create(unix_time_s)?, label))
+        let created = place.create(unix_time_s);
+        let path = created.as_ref().ok().map(|(_, path)| path.clone());
+        *newest.lock().unwrap_or_else(PoisonError::into_inner) = path;
+        Ok((created?.0, label))
     });
     for order in queue {
         let outcome = match order {
@@ -128,10 +144,10 @@ fn write(mut place: Place, queue: &Receiver<Order>, warn: &Sender<String>) {
 }
 
 impl Place {
-    fn create(&mut self, unix_time_s: u32) -> io::Result<File> {
+    fn create(&mut self, unix_time_s: u32) -> io::Result<(File, PathBuf)> {
         let wanted = match self {
             Self::Named(path, first) => match first.take() {
-                Some(file) => return Ok(file),
+                Some(file) => return Ok((file, path.clone())),
                 None => path.clone(),
             },
             Self::DataDir(data_dir) => {
@@ -144,6 +160,6 @@ impl Place {
         };
         let (file, path) = create_numbered(&wanted)?;
         tracing::info!("recording to {}", path.display());
-        Ok(file)
+        Ok((file, path))
     }
 }

@@ -6,19 +6,26 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 
-use super::closing::Closing;
+use super::closing::{Closing, Failures};
 use super::link::Match;
 use super::menu::{Page, Pages};
 use super::scene::{Leave, NextScene, Opening};
+use super::viewer::Viewer;
 use super::{Phase, Program};
+use crate::failure::Failure;
 
 /// A window that a script may have opened does not wait for a click.
 const TIME_TO_READ: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Leaving>()
+        .add_observer(abandon)
         .add_systems(Update, (decide, depart).chain().in_set(Phase::Fetch));
 }
+
+/// Leaves a replay that cannot be shown, and tells the player, or else the terminal, this reason.
+#[derive(Event)]
+pub(super) struct Abandon(pub String);
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Leaving {
@@ -29,8 +36,8 @@ pub(super) enum Leaving {
         until: Duration,
     },
     ForMenu,
-    //R /// To watch the match that is being left.
-    //R ForReplay,
+    /// To watch the match that is being left.
+    ForReplay,
     ForGood,
     Gone,
 }
@@ -38,7 +45,7 @@ pub(super) enum Leaving {
 impl Leaving {
     /// Whether the window goes on once the match has been left.
     pub(super) fn awaits_match(self) -> bool {
-        matches!(self, Self::ForMenu)
+        matches!(self, Self::ForMenu | Self::ForReplay)
     }
 }
 
@@ -85,8 +92,6 @@ fn depart(
     handle: Option<Res<Match>>,
     mut leaving: ResMut<Leaving>,
     mut next: ResMut<NextScene>,
-    //R mut pages: ResMut<Pages>,
-    //R data_dir: Res<DataDir>,
     mut commands: Commands,
 ) {
     if matches!(*leaving, Leaving::No | Leaving::Explaining { .. }) {
@@ -94,13 +99,42 @@ fn depart(
     }
     handle.iter().for_each(|handle| handle.leave());
     // Only then are its port free and its replay whole.
-    let is_out = handle.is_none_or(|handle| handle.is_over());
+    let is_out = handle.as_ref().is_none_or(|handle| handle.is_over());
     match *leaving {
         Leaving::ForGood => {
             commands.init_resource::<Closing>();
             *leaving = Leaving::Gone;
         }
         Leaving::ForMenu if is_out => (next.0, *leaving) = (Some(Opening::Menu), Leaving::No),
+        Leaving::ForReplay if is_out => {
+            let path = handle.and_then(|handle| handle.replay());
+            let path = path.ok_or_else(|| Failure::run("the match could not be recorded"));
+            match path.and_then(|path| Viewer::open(&path)) {
+                Ok(viewer) => {
+                    (next.0, *leaving) = (Some(Opening::Replay(Box::new(viewer))), Leaving::No);
+                }
+                Err(failure) => commands.trigger(Abandon(failure.to_string())),
+            }
+        }
         _ => {}
     }
+}
+
+fn abandon(
+    reason: On<Abandon>,
+    (program, failures): (Res<Program>, Res<Failures>),
+    mut pages: ResMut<Pages>,
+    mut leaving: ResMut<Leaving>,
+) {
+    if *leaving == Leaving::Gone {
+        return;
+    }
+    *leaving = if program.has_menu {
+        pages.report(&reason.0);
+        Leaving::ForMenu
+    } else {
+        // The receiver outlives the app.
+        _ = failures.0.send(Failure::run(&reason.0));
+        Leaving::ForGood
+    };
 }

@@ -54,6 +54,8 @@ pub(super) struct Latest {
     pub round: Option<u32>,
     /// How long it is since the round's end became final.
     pub over_for: Option<Duration>,
+    /// Whether a replay has been moved to this frame from somewhere else.
+    pub has_jumped: bool,
     pictures: u32,
 }
 

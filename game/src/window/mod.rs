@@ -20,6 +20,7 @@ mod settings;
 mod startup;
 mod style;
 mod ui;
+mod viewer;
 mod watching;
 mod words;
 
@@ -34,6 +35,7 @@ use crate::failure::Failure;
 use crate::interrupt::Interrupt;
 pub(crate) use options::Options;
 pub(crate) use scene::Opening;
+pub(crate) use viewer::Viewer;
 
 /// The order of a drawn frame's work, in `Update`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,6 +123,7 @@ pub(crate) fn run(
             ui::plugin,
             menu::plugin,
             backdrop::plugin,
+            viewer::plugin,
         ));
     let exit = app.run();
     match failures.try_recv() {

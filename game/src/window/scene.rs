@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 use crumple_audio::Soundtrack;
-//R use crumple_graphics::Feed;
 
 use super::link::{Latest, Match};
-//R use super::viewer::Viewer;
+use super::viewer::Viewer;
 use super::watching::Watching;
 use crate::live::MatchHandle;
 
@@ -21,7 +20,7 @@ pub(super) enum Scene {
     Menu,
     /// There is a [`Match`], from the call to its room until it has been left, lobby and rematches included.
     Match,
-    /// There is a viewer.
+    /// There is a [`Viewer`].
     Replay,
 }
 
@@ -29,7 +28,7 @@ pub(super) enum Scene {
 pub(crate) enum Opening {
     Menu,
     Match(MatchHandle),
-    //R Replay(Viewer),
+    Replay(Box<Viewer>),
 }
 
 /// Takes effect before the next frame, so that no system meets a scene without what it shows.
@@ -45,7 +44,7 @@ fn change(world: &mut World) {
         return;
     };
     world.remove_resource::<Match>();
-    //R world.remove_resource::<Viewer>();
+    world.remove_resource::<Viewer>();
     world.insert_resource(Soundtrack::default());
     world.insert_resource(Latest::default());
     world.insert_resource(Watching::default());
@@ -55,11 +54,11 @@ fn change(world: &mut World) {
         Opening::Match(handle) => {
             world.insert_resource(Match(handle));
             Scene::Match
-        } //R Opening::Replay(viewer) => {
-          //R     world.insert_resource(Feed::default());
-          //R     world.insert_resource(viewer);
-          //R     Scene::Replay
-          //R }
+        }
+        Opening::Replay(viewer) => {
+            world.insert_resource(*viewer);
+            Scene::Replay
+        }
     };
     world.resource_mut::<NextState<Scene>>().set(scene);
 }

@@ -134,6 +134,11 @@ impl<R: Read + Seek> Replay<R> {
         Ok(block.checksums.get((tick - block.first) as usize).copied())
     }
 
+    /// The tick that this one counts as: itself, unless it is in a gap or outside the replay.
+    pub fn tick_at(&mut self, tick: Tick) -> Result<Tick, ReplayError> {
+        Ok(self.reach(tick)?.0)
+    }
+
     /// The first tick after this one that has a frame: the very next, unless a gap follows.
     pub fn tick_after(&mut self, tick: Tick) -> Result<Option<Tick>, ReplayError> {
         if tick >= self.last_tick {

@@ -44,6 +44,9 @@ pub(super) fn feed(
         recent.lines.clear();
         return None;
     };
+    if latest.has_jumped {
+        recent.lines.clear();
+    }
     let news = announcements.read().filter_map(|news| match news {
         Announcement::Event(event) => happening(event.kind, frame, watching.seat()),
         Announcement::Sentence(words) => {

@@ -17,9 +17,9 @@ use bevy::prelude::*;
 use bevy::ui::UiSystems;
 use crumple_graphics::DrawSystems;
 
-use super::Phase;
 use super::element::{self, Element, Mounted};
 use super::menu::{Page, Pages};
+use super::{Phase, Viewer};
 pub(super) use standings::scoreboard;
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,24 +41,26 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, tags.before(UiSystems::Prepare));
 }
 
-/// Shows a panel, unless a menu has the screen.
+/// Shows a panel, unless a menu has the screen or a replay's viewer has hidden the HUD.
 fn show(
     In(panel): In<Option<Element>>,
-    pages: Res<Pages>,
+    (pages, viewer): (Res<Pages>, Option<Res<Viewer>>),
     shown: Local<Vec<Mounted>>,
     commands: Commands,
 ) {
-    let is_clear = matches!(pages.shown(), None | Some(Page::Chat));
+    let is_clear =
+        matches!(pages.shown(), None | Some(Page::Chat)) && viewer.is_none_or(|it| !it.hides_hud);
     element::show(In(panel.filter(|_| is_clear)), shown, commands);
 }
 
 /// The last words in the chat belong beside the results.
 fn show_with_results(
     In(panel): In<Option<Element>>,
-    pages: Res<Pages>,
+    (pages, viewer): (Res<Pages>, Option<Res<Viewer>>),
     shown: Local<Vec<Mounted>>,
     commands: Commands,
 ) {
-    let is_clear = matches!(pages.shown(), None | Some(Page::Chat | Page::Results));
+    let is_clear = matches!(pages.shown(), None | Some(Page::Chat | Page::Results))
+        && viewer.is_none_or(|it| !it.hides_hud);
     element::show(In(panel.filter(|_| is_clear)), shown, commands);
 }

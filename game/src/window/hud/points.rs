@@ -29,7 +29,7 @@ pub(super) fn points(
     mut pop: Local<Pop>,
 ) -> Option<Element> {
     let now = time.elapsed();
-    streak.take_if(|streak| Some(streak.seat) != watching.seat());
+    streak.take_if(|streak| latest.has_jumped || Some(streak.seat) != watching.seat());
     let (seat, _) = latest.seat_and_car(watching.seat()?)?;
     let streak = streak.get_or_insert(Streak {
         seat: seat.id,

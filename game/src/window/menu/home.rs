@@ -15,6 +15,7 @@ const ENTRIES: &[(&str, &str, Page)] = &[
     ("Host", "a match for friends", Page::Host),
     ("Join", "a friend's match", Page::Join),
     ("Garage", "name, car and colour", Page::Garage),
+    ("Replays", "watch a match again", Page::Replays),
     ("Settings", "controls, picture, sound", Page::Settings),
 ];
 

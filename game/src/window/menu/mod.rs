@@ -10,6 +10,7 @@ mod lobby;
 mod notices;
 mod pause;
 mod readiness;
+mod replays;
 mod results;
 mod rules;
 mod settings;
@@ -50,6 +51,7 @@ pub(super) fn plugin(app: &mut App) {
         start::host.run_if(on(Page::Host)),
         start::join.run_if(on(Page::Join)),
         garage::page.run_if(on(Page::Garage)),
+        replays::page.run_if(on(Page::Replays)),
         settings::page.run_if(on(Page::Settings)),
         pause::page.run_if(on(Page::Pause)),
         notices::trouble.run_if(on(Page::Trouble)),
@@ -70,6 +72,7 @@ pub(super) enum Page {
     Host,
     Join,
     Garage,
+    Replays,
     Settings,
     /// For a match to be found, fetched, filled or left.
     Waiting,

@@ -27,6 +27,7 @@ pub(super) fn trouble(mut menu: Menu, settings: Res<Settings>, program: Res<Prog
         let title = match pages.over_home.last() {
             Some(Page::Join) => "Cannot play in this room",
             Some(Page::Host) => "Cannot host",
+            Some(Page::Replays) => "Cannot play this replay",
             _ => "Cannot go on",
         };
         ui.add(style::display(title, 36.0, RED));

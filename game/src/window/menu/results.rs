@@ -11,6 +11,7 @@ use crate::files::match_id;
 use crate::live::Ask;
 use crate::window::element::Element;
 use crate::window::hud::scoreboard;
+use crate::window::leaving::Leaving;
 use crate::window::link::{Latest, Match};
 use crate::window::scene::Leave;
 use crate::window::style::{self, AMBER, MUTED, WHITE};
@@ -22,7 +23,7 @@ const WIDTH_PX: f32 = 670.0;
 pub(super) fn page(
     mut menu: Menu,
     (latest, handle): (Res<Latest>, Res<Match>),
-    mut tally: ResMut<Tally>,
+    (mut tally, mut leaving): (ResMut<Tally>, ResMut<Leaving>),
     mut leave: MessageWriter<Leave>,
 ) {
     let Some(frame) = latest.final_frame() else {
@@ -38,6 +39,15 @@ pub(super) fn page(
         }
         ui.group(style::row(2.0 * GAP_PX), |ui| {
             buttons(ui, pages, &latest, &handle);
+            // Watching takes the whole window, so it means leaving the room.
+            let wants_replay = match handle.is_online() {
+                true => ui.twice(Ui::button, "Leave for replay"),
+                false => ui.button("Watch replay"),
+            };
+            if wants_replay {
+                *leaving = Leaving::ForReplay;
+                pages.over_home.clear();
+            }
             if ui.button("Leave") {
                 leave.write(Leave);
                 pages.over_home.clear();

@@ -98,7 +98,8 @@ impl<R: Read + Seek> Verifier<'_, R> {
                     self.is_scenery_checked = false;
                 }
                 Tag::OPENING | Tag::SNAPSHOT | Tag::STEPS | Tag::CHECKSUMS | Tag::EVENTS => {
-                    if self.held.insert(chunk.tag, chunk).is_some() {
+                    let earlier = self.held.insert(chunk.tag, chunk);
+                    if earlier.is_some() {
                         return Err(chunk.damaged("a chunk is there twice").into());
                     }
                 }
