@@ -12,6 +12,7 @@ use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::FormatTime;
 
+use crate::desktop;
 use crate::failure::Failure;
 
 /// Overrides which logs are shown, in the syntax of `RUST_LOG`.
@@ -67,6 +68,7 @@ impl Console {
     pub(crate) fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
         if let Err(failure) = &outcome {
             self.complain(failure);
+            desktop::alert(&failure.to_string());
             self.report(json!({ "error": failure.to_string() }));
         }
         if let Some(json) = self.json {
@@ -98,6 +100,7 @@ pub(crate) fn explain_usage(error: &clap::Error) -> ExitCode {
         .map(str::trim);
     let sentence = sentence.collect::<Vec<_>>().join(" ");
     let failure = Failure::Usage(sentence.trim_start_matches("error: ").to_owned());
+    desktop::alert(&failure.to_string());
     if std::env::args_os().any(|argument| argument == "--json") {
         let _ = writeln!(io::stdout(), "{}", json!({ "error": failure.to_string() }));
     }

@@ -1,9 +1,13 @@
 //! Crumple, a peer-to-peer demolition driving game.
 
+// No console window opens beside the game's own. See `desktop`.
+#![cfg_attr(all(feature = "window", not(test)), windows_subsystem = "windows")]
+
 mod cli;
 mod commands;
 mod console;
 mod data_dir;
+mod desktop;
 mod failure;
 mod files;
 mod interrupt;
@@ -21,6 +25,7 @@ use cli::Cli;
 use console::Console;
 
 fn main() -> ExitCode {
+    desktop::find_terminal();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => return console::explain_usage(&error),
