@@ -102,6 +102,37 @@ pub enum Command {
         /// What to do.
         change: PropChange,
     },
+    /// Stands a seat's car on its wheels somewhere, with its damage and its trailer, whatever is there.
+    Place {
+        /// Which seat.
+        seat: SeatId,
+        /// The centre of its footprint, `[x, z]`, up to 5 km from the origin.
+        at_mm: [i32; 2],
+        /// Zero faces -Z, and positive is to the left.
+        heading_deg: i16,
+        /// How fast it rolls forward, from -300 to 300.
+        speed_kmh: i16,
+    },
+    /// Dents a seat's car at the usual cost in health, without moving it.
+    Hit {
+        /// Which seat.
+        seat: SeatId,
+        /// Where, in the world. The nearest point of the car takes the blow.
+        point_mm: [i32; 3],
+        /// The way that the blow travels, at any length but zero.
+        direction: [i32; 3],
+        /// Its energy, up to 2,000,000. A sedan at 50 km/h has about 140,000.
+        joules: u32,
+    },
+    /// Adds to a seat's score, or takes from it down to zero, until the round is over.
+    Score {
+        /// Which seat.
+        seat: SeatId,
+        /// How many points.
+        points: i32,
+    },
+    /// Ends the round at the next tick.
+    EndRound,
 }
 
 /// What one step is given.

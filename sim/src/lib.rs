@@ -3,10 +3,23 @@
 //! Make a [`State`] from some [`Content`], seat players and bots with [`Command`]s, and [`step`] it sixty
 //! times for each second. The same steps give the same bits on every machine. Presentation reads the
 //! result through [`view`].
+//!
+//! | To | Use |
+//! |---|---|
+//! | Get an arena and vehicles | The `crumple-assets` crate, or [`Arena::from_bytes`] and [`Vehicle::from_bytes`] |
+//! | Save and roll back | [`State::clone`], or `clone_from` to reuse memory |
+//! | Send or store a state | [`State::to_bytes`], [`State::from_bytes`] and [`State::checksum`] |
+//! | Draw it | [`view::Stage`], [`view::Frame`] and [`view::Event`] |
+//! | Ask about it, exactly | [`State::status`], [`State::cast_ray`] and [`State::preview_hit`] |
+//! | Spawn, place, hit, repair or cut | [`Command`] and [`PropChange`] |
+//! | Change what counts | [`Rules`] |
+//!
+//! Y is up. Heading 0 faces -Z, and a positive heading turns left.
 
 #![deny(clippy::float_arithmetic, clippy::print_stdout, clippy::print_stderr)]
 
 mod bot;
+mod commands;
 mod content;
 mod crush;
 #[doc(hidden)]
@@ -21,6 +34,7 @@ mod kinds;
 mod math;
 mod physics;
 mod props;
+mod query;
 mod roster;
 mod rules;
 mod shared;
@@ -42,9 +56,10 @@ pub use kinds::{
     Service,
 };
 pub use props::{Hit, HitOutcome, PropChange};
+pub use query::{MAX_RAY_METRES, RayHit, Status};
 pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name};
+pub use rules::{Damage, Proposal, Rules, Setup, SetupError, TEAM_NAMES};
 pub use rules::{MAX_COUNTDOWN_SECONDS, MAX_DAMAGE_PERCENT, MAX_LAPS, MAX_TEAMS};
-pub use rules::{Setup, SetupError, TEAM_NAMES};
 pub use state::State;
 pub use step::step;
 

@@ -8,7 +8,7 @@ use crate::event::{EventKind, Happening};
 use crate::rules::Standing;
 use crate::state::World;
 use crate::vehicle::Start;
-use crate::{CarId, Command, Content, ContentHash, Driver, Mind, SeatId, State};
+use crate::{CarId, Content, ContentHash, Driver, Mind, SeatId, State};
 
 /// The most seats that the simulation holds, as in a scenario.
 pub const MAX_SEATS: u8 = 96;
@@ -48,12 +48,6 @@ pub fn clean_name(name: &str) -> String {
 }
 
 impl State {
-    /// Carries out a command now. Use it to fill the seats before the first step; after that, commands
-    /// belong in a step's [`Inputs`](crate::Inputs), so that a log can repeat them.
-    pub fn apply(&mut self, content: &Content, command: &Command) {
-        self.0.apply(content, command);
-    }
-
     /// Puts a scenario's next car into the next seat. It does nothing if the vehicle is unknown or the
     /// seats are full.
     #[doc(hidden)]
@@ -68,21 +62,6 @@ impl State {
 }
 
 impl World {
-    pub(crate) fn apply(&mut self, content: &Content, command: &Command) {
-        match *command {
-            Command::Seat {
-                seat,
-                ref name,
-                vehicle,
-                driver,
-            } => self.seat(content, seat, name, vehicle, driver),
-            Command::SetDriver { seat, driver } => self.set_driver(seat, driver),
-            Command::Repair { seat } => self.rig(seat).for_each(|car| self.repair(content, car)),
-            Command::Wash { seat } => self.rig(seat).for_each(|car| self.wash(car)),
-            Command::Prop { prop, change } => self.command_prop(content, prop, change),
-        }
-    }
-
     /// Every car that belongs to a seat: the one that it drives, and its trailer.
     pub(crate) fn rig(&self, seat: SeatId) -> impl Iterator<Item = CarId> + use<> {
         let cars = self
@@ -95,7 +74,7 @@ impl World {
             .into_iter()
     }
 
-    fn seat(
+    pub(crate) fn seat(
         &mut self,
         content: &Content,
         seat: SeatId,
@@ -136,7 +115,7 @@ impl World {
         self.admit(seat);
     }
 
-    fn set_driver(&mut self, id: SeatId, driver: Driver) {
+    pub(crate) fn set_driver(&mut self, id: SeatId, driver: Driver) {
         if let Some(seat) = self.seats.get_mut(id).filter(|seat| seat.driver != driver) {
             seat.driver = driver;
             let car = seat.car;

@@ -172,9 +172,10 @@ fn can_smash(sight: &Sight<'_>, prop: PropId, is_rooted: bool) -> bool {
     let kind = arena.kind_of(prop);
     let is_light = !is_rooted && kind.mass < mass_kg * BARGED_MASS_SHARE;
     let breaks = || {
-        let outcome = sight
-            .world
-            .preview(arena, prop, kind.impact(mass_kg * SLOW_KJ_PER_KG));
+        let outcome =
+            sight
+                .world
+                .preview(sight.content, prop, kind.impact(mass_kg * SLOW_KJ_PER_KG));
         outcome.is_some_and(|outcome| outcome.health == 0)
     };
     !kind.explodes() && (is_light || breaks())

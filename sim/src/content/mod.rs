@@ -6,6 +6,8 @@ mod props;
 mod terrain;
 mod vehicle;
 
+use std::sync::Arc;
+
 pub use arena::Arena;
 pub(crate) use arena::{ArenaData, PlacedSolid};
 pub(crate) use model::{MAX_WHEELS, Model, WheelModel};
@@ -13,7 +15,7 @@ use props::PlacedProps;
 pub(crate) use props::{Membership, PlacedProp};
 pub use vehicle::Vehicle;
 
-use crate::{ContentHash, DataError, ModelId};
+use crate::{ContentHash, DataError, ModelId, Rules};
 
 /// The most vehicles that one match's content holds.
 pub const MAX_VEHICLES: usize = 64;
@@ -23,6 +25,7 @@ pub const MAX_VEHICLES: usize = 64;
 pub struct Content {
     arena: Arena,
     vehicles: Vec<Vehicle>,
+    rules: Option<Arc<dyn Rules>>,
 }
 
 impl Content {
@@ -31,7 +34,15 @@ impl Content {
         Self {
             arena,
             vehicles: Vec::new(),
+            rules: None,
         }
+    }
+
+    /// The same, with rules of your own in place of any that it had.
+    #[must_use]
+    pub fn with_rules(mut self, rules: impl Rules + 'static) -> Self {
+        self.rules = Some(Arc::new(rules));
+        self
     }
 
     /// Adds a vehicle, unless it is here already. The order of adding changes no result.
@@ -61,6 +72,10 @@ impl Content {
     /// The vehicle with this hash.
     pub fn vehicle(&self, hash: ContentHash) -> Option<&Vehicle> {
         self.vehicles.iter().find(|vehicle| vehicle.hash() == hash)
+    }
+
+    pub(crate) fn rules(&self) -> Option<&dyn Rules> {
+        self.rules.as_deref()
     }
 
     pub(crate) fn find_model(&self, id: ModelId) -> Option<&Model> {

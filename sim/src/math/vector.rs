@@ -30,6 +30,16 @@ impl Vec3 {
         Self::new(value, value, value)
     }
 
+    /// From millimetres, say, as programs give them.
+    pub(crate) fn from_thousandths(parts: [i32; 3]) -> Self {
+        Self::from_fn(|axis| Fx::from_num(parts[axis]) / 1000)
+    }
+
+    pub(crate) fn to_thousandths(self) -> [i32; 3] {
+        [self.x, self.y, self.z]
+            .map(|part| part.saturating_mul_int(1000).saturating_round().to_num())
+    }
+
     #[inline(always)]
     pub(crate) fn from_fn(mut component: impl FnMut(usize) -> Fx) -> Self {
         Self::new(component(0), component(1), component(2))

@@ -81,7 +81,7 @@ impl World {
         cause: &Cause,
     ) {
         let arena = content.arena().data();
-        match self.review(arena, prop, change, cause.by) {
+        match self.review(content, prop, change, cause.by) {
             None => self.report(EventKind::PropRefused { prop }, cause),
             Some(PropChange::Hit(hit)) => self.damage(content, prop, hit, cause),
             Some(PropChange::Repair { points }) => self.mend(arena, prop, points, cause),

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::ArenaData;
 use crate::definition::{MAX_POINTS, PropKind};
 use crate::math::Fx;
 use crate::state::World;
@@ -68,9 +67,10 @@ impl PropKind {
 
 impl World {
     /// What a hit would do, as the rules allow; none if the prop cannot be hurt.
-    pub(crate) fn preview(&self, arena: &ArenaData, prop: PropId, hit: Hit) -> Option<HitOutcome> {
+    pub(crate) fn preview(&self, content: &Content, prop: PropId, hit: Hit) -> Option<HitOutcome> {
+        let arena = content.arena().data();
         let health = self.props.health(arena, prop);
-        match self.review(arena, prop, PropChange::Hit(hit), None)? {
+        match self.review(content, prop, PropChange::Hit(hit), None)? {
             PropChange::Hit(hit) if health > 0 => Some(arena.kind_of(prop).outcome(health, hit)),
             _ => None,
         }
@@ -85,6 +85,6 @@ impl State {
         let arena = content.arena().data();
         arena
             .has_prop(prop)
-            .then(|| self.0.preview(arena, prop, hit))?
+            .then(|| self.0.preview(content, prop, hit))?
     }
 }

@@ -1,9 +1,8 @@
 //! The rules' say in what happens to props. They see every change first, and may alter or refuse it.
 
 use super::{Hit, PropChange};
-use crate::content::ArenaData;
 use crate::state::World;
-use crate::{CarId, PropId, PropPhase, TICKS_PER_SECOND};
+use crate::{CarId, Content, PropId, PropPhase, Proposal, TICKS_PER_SECOND};
 
 /// A prop that has just come back takes no damage for this long.
 const PROTECTED_TICKS: u32 = TICKS_PER_SECOND;
@@ -12,11 +11,21 @@ impl World {
     /// The change that may be made in place of the one proposed, if any.
     pub(super) fn review(
         &self,
-        arena: &ArenaData,
+        content: &Content,
         prop: PropId,
         change: PropChange,
         by: Option<CarId>,
     ) -> Option<PropChange> {
+        let change = match content.rules() {
+            Some(rules) => rules.review_prop(&Proposal {
+                tick: self.tick,
+                prop,
+                change,
+                by: by.and_then(|car| Some(self.cars.get(car)?.seat)),
+            })?,
+            None => change,
+        };
+        let arena = content.arena().data();
         let is_new = self.props.get(prop).is_some_and(|own| {
             own.phase == PropPhase::Respawned
                 && self.tick.wrapping_sub(own.since_tick) < PROTECTED_TICKS

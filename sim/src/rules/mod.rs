@@ -2,6 +2,7 @@
 
 mod bays;
 mod course;
+mod custom;
 mod derby;
 mod race;
 mod scoring;
@@ -9,6 +10,7 @@ mod setup;
 mod standing;
 
 pub(crate) use course::{Course, Gate};
+pub use custom::{Damage, Proposal, Rules};
 pub(crate) use derby::HIDE_TICKS;
 pub use scoring::Award;
 pub(crate) use scoring::Blame;

@@ -98,6 +98,10 @@ impl World {
         if is_spared || energy_kj <= Fx::ZERO || health == Fx::ZERO {
             return;
         }
+        let energy_kj = self.charged_kj(content, victim, attacker.map(|(seat, _)| seat), energy_kj);
+        if energy_kj == Fx::ZERO {
+            return;
+        }
         let amount = match attacker {
             Some((_, blame)) if self.setup.mode == Mode::Derby => {
                 derby::health_cost(energy_kj, blame)

@@ -60,6 +60,7 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
         }
     }
     world.referee(content);
+    state.consult_own_rules(content);
 }
 
 /// What a tick works out and then forgets.

@@ -1,11 +1,12 @@
 //! Where a car can stand, and its pose there.
 
+use super::Drivetrain;
 use crate::content::Model;
 use crate::definition::{Checker, Terrain};
 use crate::math::{Bounds, Face, Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx};
 use crate::physics::{Body, BodyKind, SLOP_M};
 use crate::state::World;
-use crate::{CarId, Content, ContentHash, DataError};
+use crate::{CarId, Content, ContentHash, DataError, SeatId};
 
 /// The free space that a car needs all round it.
 const ELBOW_ROOM_M: Fx = fx!(0.4);
@@ -136,6 +137,33 @@ pub(super) fn level(rotation: Quat) -> Quat {
 }
 
 impl World {
+    /// Stands a seat's car and its trailer somewhere, rolling, within the limits of a [`Start`].
+    pub(crate) fn put(
+        &mut self,
+        content: &Content,
+        seat: SeatId,
+        at_mm: [i32; 2],
+        heading_deg: i16,
+        speed_kmh: i16,
+    ) {
+        let Some(car) = self.seats.get(seat).map(|seat| seat.car) else {
+            return;
+        };
+        self.uncouple(car);
+        let (model, terrain) = (
+            content.model(self.cars[car].model),
+            &content.arena().data().definition.terrain,
+        );
+        let at = at_mm.map(|mm| Fx::from_num(mm.clamp(-5_000_000, 5_000_000)) / 1000);
+        let attitude = Quat::from_degrees(Fx::from_num(heading_deg % 360), Fx::ZERO, Fx::ZERO);
+        let speed_mps = Fx::from_num(speed_kmh.clamp(-300, 300)) / fx!(3.6);
+        let mut body = standing(model, terrain, at, attitude);
+        body.velocity = body.rotation.basis().forward() * speed_mps;
+        let rig: Vec<_> = [car].into_iter().chain(self.cars[car].trailer).collect();
+        self.place_rig(content, &rig, &body);
+        self.cars[car].drivetrain = Drivetrain::warm(model, speed_mps);
+    }
+
     /// Whether a car could be put here out of every hazard's way, and meet nothing but its own rig and
     /// small debris.
     pub(super) fn is_clear_for(

@@ -239,7 +239,7 @@ impl World {
         [*first].into_iter().chain(trailer).collect()
     }
 
-    fn place_rig(&mut self, content: &Content, rig: &[CarId], first: &Body) {
+    pub(super) fn place_rig(&mut self, content: &Content, rig: &[CarId], first: &Body) {
         for (&car, body) in rig.iter().zip(&self.poses(content, rig, first)) {
             self.place(content.model(self.cars[car].model), car, body);
         }

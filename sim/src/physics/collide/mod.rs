@@ -4,6 +4,7 @@ mod axis;
 mod clip;
 mod collider;
 mod ground;
+mod ray;
 mod wheel;
 
 use arrayvec::ArrayVec;
