@@ -1,4 +1,4 @@
-//! Lists the stock files for embedding, so that adding a vehicle or an arena takes no code.
+//! Lists the stock files and the example pack for embedding, so that adding a vehicle or an arena takes no code.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -34,8 +34,30 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         writeln!(code, "];")?;
     }
+    list_example_pack(&mut code)?;
     Ok(fs::write(
         Path::new(&env::var("OUT_DIR")?).join("stock.rs"),
         code,
     )?)
+}
+
+fn list_example_pack(code: &mut String) -> Result<(), Box<dyn Error>> {
+    const PACK: &str = "packs/winter";
+    println!("cargo::rerun-if-changed={PACK}");
+    let mut files = vec!["pack.toml".to_owned()];
+    for folder in ["vehicles", "arenas"] {
+        for entry in fs::read_dir(Path::new(PACK).join(folder))? {
+            files.push(format!("{folder}/{}", entry?.file_name().to_string_lossy()));
+        }
+    }
+    files.sort();
+    writeln!(code, "pub(crate) const EXAMPLE_PACK: &[(&str, &[u8])] = &[")?;
+    for file in files {
+        let path = format!("/{PACK}/{file}");
+        writeln!(
+            code,
+            "({file:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),"
+        )?;
+    }
+    Ok(writeln!(code, "];")?)
 }

@@ -7,15 +7,23 @@ use crumple_sim::{Arena, DataError};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::Error;
-use crate::file::{Source, read, take_version};
+use crate::file::{Source, read_rest, take_version};
 use crate::look::{ArenaLook, Path, Stretch};
-use crate::paths;
 use crate::scenery::{Scenery, Wall};
 use crate::terrain::{TerrainFile, float};
+use crate::{Catalogue, Error, paths};
 
 /// Each wall of a ring runs on behind its neighbours by this much, so that a car never meets an end.
 const RING_OVERLAP_M: f64 = 1.5;
+
+/// The fields that are dealt with before the rest is read, the scenery aside.
+const TAKEN: &[&str] = &[
+    "version",
+    "paths",
+    "along.path",
+    "dirt.preset",
+    "cracks.preset",
+];
 
 #[derive(Deserialize)]
 struct ArenaFile {
@@ -64,16 +72,17 @@ struct SpawnRing {
 }
 
 pub(crate) fn compile(source: &Source) -> Result<Arena, Error> {
-    define(source.table()?)
+    define(source.table()?, &source.catalogue)
         .and_then(Arena::new)
         .map_err(|fault| source.error(&fault))
 }
 
-fn define(mut table: Table) -> Result<ArenaDefinition, DataError> {
+fn define(mut table: Table, catalogue: &Catalogue) -> Result<ArenaDefinition, DataError> {
     take_version(&mut table)?;
     paths::resolve(&mut table)?;
-    let mut scenery = Scenery::take(&mut table)?;
-    let mut file: ArenaFile = read(&Value::Table(table))?;
+    let mut scenery = Scenery::take(&mut table, catalogue)?;
+    catalogue.apply_marks(&mut table)?;
+    let mut file: ArenaFile = read_rest(&Value::Table(table), &[TAKEN, Scenery::KEYS].concat())?;
     let check = Checker::default();
     check.each("ring", &file.ring, 0..=16, |check, ring| {
         ring.walls(check).map(|walls| scenery.wall.extend(walls))

@@ -1,6 +1,8 @@
 //! What is wrong with a content file, and where.
 
+use std::fmt::Display;
 use std::ops::Range;
+use std::path::Path;
 
 use miette::{Diagnostic, NamedSource, SourceSpan};
 
@@ -23,6 +25,10 @@ impl Error {
             text: None,
             span: None,
         }
+    }
+
+    pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Self {
+        Self::plain(format!("cannot read {}: {cause}", path.display()))
     }
 
     pub(crate) fn at(name: &str, text: &str, span: Range<usize>, cause: &str) -> Self {

@@ -2,39 +2,44 @@
 //!
 //! A file is compiled once, on the machine that has it, into a fixed-point definition for the simulation
 //! and a [`look`] for presentation. Only the result travels, so floats here cannot cause a desync.
+//!
+//! The functions here know the stock and files. A [`Catalogue`] also knows packs, and compiles text.
 
 mod arena;
+mod catalogue;
+mod check;
 mod error;
 mod file;
 pub mod glass;
 pub mod look;
+mod pack;
 mod paths;
 mod props;
 mod scenario;
 mod scenery;
 mod stock;
 mod surfaces;
+pub mod template;
 mod terrain;
 mod vehicle;
 
-use std::fmt;
 use std::path::Path;
 
+pub use catalogue::{Catalogue, MAX_PACKS};
+pub use check::{FileKind, Verdict};
 use crumple_sim::{Arena, Vehicle};
 pub use error::Error;
+pub use pack::Pack;
 pub use props::stock_props;
 pub use scenario::Scenario;
 pub use stock::{DEFAULT_ARENA, DEFAULT_VEHICLE, stock_arenas, stock_vehicles};
-
-use crate::file::Source;
-use crate::stock::Shelf;
 
 /// Compiles a stock vehicle, by its name in any letter case, or a vehicle file.
 ///
 /// # Errors
 /// If there is no such vehicle or file, or the file has a fault.
 pub fn load_vehicle(name_or_path: &str) -> Result<Vehicle, Error> {
-    vehicle::compile(&Shelf::VEHICLES.open(name_or_path, Path::new(""))?)
+    Catalogue::default().load_vehicle(name_or_path)
 }
 
 /// Compiles a stock arena, by its name in any letter case, or an arena file.
@@ -42,58 +47,13 @@ pub fn load_vehicle(name_or_path: &str) -> Result<Vehicle, Error> {
 /// # Errors
 /// If there is no such arena or file, or the file has a fault.
 pub fn load_arena(name_or_path: &str) -> Result<Arena, Error> {
-    arena::compile(&Shelf::ARENAS.open(name_or_path, Path::new(""))?)
+    Catalogue::default().load_arena(name_or_path)
 }
 
-/// What a content file describes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileKind {
-    /// Something to drive or tow.
-    Vehicle,
-    /// A place to play.
-    Arena,
-    /// A scripted test.
-    Scenario,
-}
-
-impl fmt::Display for FileKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Vehicle => "vehicle",
-            Self::Arena => "arena",
-            Self::Scenario => "scenario",
-        })
-    }
-}
-
-/// What is known of a file that can be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// What it describes.
-    pub kind: FileKind,
-    /// What its author may not have meant, each with the file and the line.
-    pub warnings: Vec<String>,
-}
-
-/// Compiles a file of any kind, which it tells from the tables in it.
+/// Does as [`Catalogue::check`], with no packs added.
 ///
 /// # Errors
-/// If the file cannot be read, or has a fault.
+/// If a file cannot be read, or has a fault.
 pub fn check_file(path: &Path) -> Result<Verdict, Error> {
-    let source = Source::read(path)?;
-    let table = source.table()?;
-    let has_any = |keys: &[&str]| keys.iter().any(|&key| table.contains_key(key));
-    let (kind, warnings) = if has_any(&["body", "hull", "axle", "base"]) {
-        vehicle::compile(&source)?;
-        (FileKind::Vehicle, vehicle::warnings(&source)?)
-    } else if has_any(&["terrain", "spawn", "spawn_ring"]) {
-        arena::compile(&source)?;
-        (FileKind::Arena, Vec::new())
-    } else {
-        Scenario::compile(&source)?;
-        (FileKind::Scenario, Vec::new())
-    };
-    Ok(Verdict { kind, warnings })
+    Catalogue::default().check(path)
 }

@@ -11,12 +11,12 @@ use crumple_sim::{
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::Error;
-use crate::file::{Source, read, take_version};
+use crate::file::{Source, read_rest, take_version};
 use crate::look::ArenaLook;
 use crate::scenery::Scenery;
-use crate::stock::{DEFAULT_VEHICLE, Shelf};
+use crate::stock::DEFAULT_VEHICLE;
 use crate::vehicle::{self, unusable};
+use crate::{Catalogue, Error};
 
 /// A day.
 const MAX_TICKS: u32 = 24 * 60 * 60 * crumple_sim::TICKS_PER_SECOND;
@@ -91,7 +91,7 @@ impl Scenario {
     /// # Errors
     /// If the file cannot be read, or has a fault.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        Self::compile(&Source::read(path)?)
+        Catalogue::default().load_scenario(path)
     }
 
     /// Compiles a scenario from text. `name` stands for the file in errors.
@@ -99,7 +99,7 @@ impl Scenario {
     /// # Errors
     /// If the text has a fault.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
-        Self::compile(&Source::new(name, text))
+        Catalogue::default().parse_scenario(name, text)
     }
 
     /// Its ground, scenery and vehicles.
@@ -130,13 +130,19 @@ impl Scenario {
             .collect()
     }
 
+    /// Whether a key may stand at the top of a scenario that has no ticks, ground or cars.
+    pub(crate) fn has_field(key: &str) -> bool {
+        key == "version" || Scenery::KEYS.contains(&key)
+    }
+
     pub(crate) fn compile(source: &Source) -> Result<Self, Error> {
-        let (file, arena) = define(source.table()?).map_err(|fault| source.error(&fault))?;
+        let (file, arena) =
+            define(source.table()?, &source.catalogue).map_err(|fault| source.error(&fault))?;
         let mut content = Content::new(arena);
         let mut hashes = BTreeMap::new();
         for (index, car) in file.car.iter().enumerate() {
             if !hashes.contains_key(car.vehicle()) {
-                let found = Shelf::VEHICLES.open(car.vehicle(), &source.folder);
+                let found = source.open_vehicle(car.vehicle());
                 let found = found
                     .map_err(|error| unusable(source, &format!("car[{index}].vehicle"), &error))?;
                 let hash = content
@@ -164,10 +170,13 @@ impl Scenario {
     }
 }
 
-fn define(mut table: Table) -> Result<(ScenarioFile, Arena), DataError> {
+fn define(mut table: Table, catalogue: &Catalogue) -> Result<(ScenarioFile, Arena), DataError> {
     take_version(&mut table)?;
-    let scenery = Scenery::take(&mut table)?;
-    let file: ScenarioFile = read(&Value::Table(table))?;
+    let scenery = Scenery::take(&mut table, catalogue)?;
+    let file: ScenarioFile = read_rest(
+        &Value::Table(table),
+        &[&["version"], Scenery::KEYS].concat(),
+    )?;
     let (check, ground) = (Checker::default(), Checker::default().table("ground"));
     check.whole("ticks", file.ticks, 0, MAX_TICKS)?;
     check.count("car", file.car.len(), 0..=MAX_SEATS.into())?;

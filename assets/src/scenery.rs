@@ -1,5 +1,7 @@
 //! What arenas and scenarios both stand on the ground: walls, ramps, poles, props and bays.
 
+use std::collections::BTreeSet;
+
 use crumple_sim::DataError;
 use crumple_sim::definition::{
     ArenaDefinition, Bay, Checker, Fx, MAX_SOLIDS, Quat, Solid, Terrain, Vec3,
@@ -8,26 +10,28 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use crate::file::read;
-use crate::props;
-use crate::surfaces::{SurfaceRow, Surfaces};
+use crate::surfaces::{self, Surfaces};
 use crate::terrain::float;
+use crate::{Catalogue, props};
 
 /// Solids reach this far into the ground, so that a slope opens no gap under them.
 const FOOTING_M: Fx = Fx::lit("2");
 const POLE_HEIGHT_M: Fx = Fx::lit("4");
 
-/// The keys of a file that [`Scenery`] reads.
-const KEYS: [&str; 6] = ["surface", "wall", "ramp", "pole", "prop", "bay"];
-
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Scenery {
-    surface: Vec<SurfaceRow>,
+    surface: Vec<Table>,
     pub(crate) wall: Vec<Wall>,
     ramp: Vec<Wall>,
     pole: Vec<Pole>,
     prop: Vec<Table>,
     bay: Vec<Bay>,
+    #[serde(skip)]
+    catalogue: Catalogue,
+    /// Every surface that the file names anywhere.
+    #[serde(skip)]
+    surfaces_named: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -47,17 +51,22 @@ struct Pole {
 }
 
 impl Scenery {
+    /// The keys of a file that it reads.
+    pub(crate) const KEYS: &[&str] = &["surface", "wall", "ramp", "pole", "prop", "bay"];
+
     /// Takes its keys out of a file's table.
-    pub(crate) fn take(table: &mut Table) -> Result<Self, DataError> {
-        read(&Value::Table(
-            KEYS.iter()
-                .filter_map(|&key| table.remove_entry(key))
-                .collect(),
-        ))
+    pub(crate) fn take(table: &mut Table, catalogue: &Catalogue) -> Result<Self, DataError> {
+        let surfaces_named = surfaces::named_in(table);
+        let own = Self::KEYS.iter().filter_map(|&key| table.remove_entry(key));
+        Ok(Self {
+            catalogue: catalogue.clone(),
+            surfaces_named,
+            ..read(&Value::Table(own.collect()))?
+        })
     }
 
     pub(crate) fn surfaces(&self) -> Result<Surfaces, DataError> {
-        Surfaces::new(&self.surface)
+        Surfaces::new(&self.surface, &self.surfaces_named, &self.catalogue)
     }
 
     /// An arena of this scenery on some ground, with no name, spawns or look yet.
@@ -78,7 +87,7 @@ impl Scenery {
         check.each("pole", &self.pole, 0..=MAX_SOLIDS, |check, pole| {
             add(check, pole.compile(check, &terrain)?)
         })?;
-        let (prop_kinds, placed) = props::compile(&self.prop, &terrain)?;
+        let (prop_kinds, placed) = props::compile(&self.prop, &terrain, &self.catalogue)?;
         let (name, spawns, look) = Default::default();
         Ok(ArenaDefinition {
             name,

@@ -1,12 +1,12 @@
 //! The content that is built in.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use toml::{Table, Value};
 
-use crate::Error;
 use crate::file::Source;
+use crate::pack::Sort;
+use crate::{Catalogue, Error};
 
 include!(concat!(env!("OUT_DIR"), "/stock.rs"));
 
@@ -45,17 +45,17 @@ pub(crate) fn defaults(key: &str) -> &'static Table {
 
 /// The stock files of one kind.
 pub(crate) struct Shelf {
-    kind: &'static str,
+    pub(crate) sort: Sort,
     files: &'static [(&'static str, &'static str)],
 }
 
 impl Shelf {
     pub(crate) const VEHICLES: Self = Self {
-        kind: "vehicle",
+        sort: Sort::Vehicle,
         files: VEHICLES,
     };
     pub(crate) const ARENAS: Self = Self {
-        kind: "arena",
+        sort: Sort::Arena,
         files: ARENAS,
     };
 
@@ -64,30 +64,17 @@ impl Shelf {
     }
 
     pub(crate) fn stock(&self, wanted: &str) -> Result<Source, Error> {
-        let found = self
-            .files
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(wanted.trim()));
-        found
-            .map(|(name, text)| Source::new(name, text))
-            .ok_or_else(|| {
-                let (kind, names) = (self.kind, self.names().collect::<Vec<_>>().join(", "));
-                Error::plain(format!(
-                    "there is no {kind} called {wanted:?}; the built-in ones are: {names}"
-                ))
-            })
+        (self.text(wanted)).map(|(name, text)| Source::new(name, text, Catalogue::default()))
     }
 
-    /// A stock file by its name, or else a file by its path from `folder`.
-    pub(crate) fn open(&self, name_or_path: &str, folder: &Path) -> Result<Source, Error> {
-        self.stock(name_or_path).or_else(|unknown| {
-            let path = folder.join(name_or_path);
-            let is_a_path = path.exists() || name_or_path.contains(['/', '\\', '.']);
-            if is_a_path {
-                Source::read(&path)
-            } else {
-                Err(unknown)
-            }
+    /// The name and the text of a stock file.
+    pub(crate) fn text(&self, wanted: &str) -> Result<(&'static str, &'static str), Error> {
+        let is_wanted = |(name, _): &&(&str, &str)| name.eq_ignore_ascii_case(wanted.trim());
+        self.files.iter().find(is_wanted).copied().ok_or_else(|| {
+            let (sort, names) = (self.sort.name(), Vec::from_iter(self.names()).join(", "));
+            Error::plain(format!(
+                "there is no {sort} called {wanted:?}; the built-in ones are: {names}"
+            ))
         })
     }
 }

@@ -1,11 +1,18 @@
 //! The surface table. Grip and drag go to the simulation, and the other columns into the arena's look.
 
+use std::collections::BTreeSet;
+
 use crumple_sim::DataError;
 use crumple_sim::definition::{Checker, Fx, Surface};
 use serde::Deserialize;
+use toml::{Table, Value};
 
-use crate::file::{choose, read};
-use crate::look::{ArenaLook, RollingEffect, RollingSound, Soiling, SurfaceLook};
+use crate::Catalogue;
+use crate::file::{choose, read, read_within};
+use crate::look::{
+    ArenaLook, GroundLook, RollingEffect, RollingSound, Soiling, SurfaceLook, TyreSound,
+};
+use crate::pack::Sort;
 use crate::stock::default_value;
 
 const MAX_OWN_ROWS: usize = 32;
@@ -13,15 +20,29 @@ const MAX_OWN_ROWS: usize = 32;
 /// One `[[surface]]` of a file.
 #[derive(Clone, Deserialize)]
 pub(crate) struct SurfaceRow {
-    name: String,
+    pub(crate) name: String,
     grip: Fx,
     drag: Fx,
     dirt: Option<Soiling>,
     sound: Option<RollingSound>,
+    tyre_sound: Option<TyreSound>,
     effect: Option<RollingEffect>,
+    ground: Option<GroundLook>,
 }
 
 impl SurfaceRow {
+    /// Reads a row and checks it. The table is left with its preset filled in.
+    pub(crate) fn read(
+        table: &mut Table,
+        check: &Checker,
+        catalogue: &Catalogue,
+    ) -> Result<Self, DataError> {
+        catalogue.apply_preset(table, "tyre_sound", Sort::TyreSound, check)?;
+        let row: Self = read_within(check, &table.clone().into(), &["tyre_sound.preset"])?;
+        row.physical().check(check)?;
+        row.look().validate(check).map(|()| row)
+    }
+
     fn physical(&self) -> Surface {
         Surface {
             name: self.name.to_lowercase(),
@@ -34,28 +55,64 @@ impl SurfaceRow {
         SurfaceLook {
             dirt: self.dirt,
             sound: self.sound,
+            tyre_sound: self.tyre_sound,
             effect: self.effect,
+            ground: self.ground,
         }
     }
 }
 
-/// The stock rows, with a file's own added or put in their place.
+pub(crate) fn stock_names() -> impl Iterator<Item = &'static str> {
+    let rows = default_value("surface").as_array().into_iter().flatten();
+    rows.filter_map(|row| row.get("name")?.as_str())
+}
+
+/// The value of every `surface` field in a file, in lower case.
+pub(crate) fn named_in(file: &Table) -> BTreeSet<String> {
+    let (mut names, mut tables) = (BTreeSet::new(), vec![file]);
+    while let Some(table) = tables.pop() {
+        let name = table.get("surface").and_then(Value::as_str);
+        names.extend(name.map(|name| name.trim().to_lowercase()));
+        for value in table.values() {
+            let inner = value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice);
+            tables.extend(inner.iter().filter_map(Value::as_table));
+        }
+    }
+    names
+}
+
+/// The stock rows, with those of packs and then a file's own added or put in their place.
 pub(crate) struct Surfaces(Vec<SurfaceRow>);
 
 impl Surfaces {
-    pub(crate) fn new(own: &[SurfaceRow]) -> Result<Self, DataError> {
-        let mut rows: Vec<SurfaceRow> = read(default_value("surface"))?;
-        Checker::default().each("surface", own, 0..=MAX_OWN_ROWS, |check, own| {
-            own.physical().check(check)?;
-            own.look().validate(check)?;
-            let is_replaced = |row: &&mut SurfaceRow| row.physical().name == own.physical().name;
-            match rows.iter_mut().find(is_replaced) {
-                Some(row) => *row = own.clone(),
-                None => rows.push(own.clone()),
+    /// Another pack's row comes in only if the file names it, so installing a pack changes no arena.
+    pub(crate) fn new(
+        own: &[Table],
+        named: &BTreeSet<String>,
+        catalogue: &Catalogue,
+    ) -> Result<Self, DataError> {
+        let mut rows = Self(read(default_value("surface"))?);
+        let of_own_pack = catalogue.own_pack().map(|pack| pack.entries(Sort::Surface));
+        for name in of_own_pack.into_iter().flat_map(Table::keys).chain(named) {
+            if let Some((_, row)) = catalogue.find(Sort::Surface, name) {
+                let name = name.clone();
+                rows.put(SurfaceRow { name, ..read(row)? });
             }
-            Ok(())
+        }
+        Checker::default().each("surface", own, 0..=MAX_OWN_ROWS, |check, own| {
+            SurfaceRow::read(&mut own.clone(), check, catalogue).map(|row| rows.put(row))
         })?;
-        Ok(Self(rows))
+        Ok(rows)
+    }
+
+    fn put(&mut self, new: SurfaceRow) {
+        let name = new.physical().name;
+        match self.0.iter_mut().find(|row| row.physical().name == name) {
+            Some(row) => *row = new,
+            None => self.0.push(new),
+        }
     }
 
     /// With no name, the default row.

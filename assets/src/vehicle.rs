@@ -7,10 +7,22 @@ use crumple_sim::{DataError, Vehicle};
 use serde::Deserialize;
 use toml::Value;
 
-use crate::file::{Source, apply_presets, choose, read, tables_at, take_version, underlay};
+use crate::file::{Source, apply_presets, choose, read_rest, tables_at, take_version, underlay};
 use crate::look::{self, Presentation, VehicleLook, VehicleSound};
+use crate::pack::Sort;
 use crate::stock::{Shelf, defaults};
 use crate::{Error, glass};
+
+/// The fields that are dealt with before the rest is read.
+const TAKEN: &[&str] = &[
+    "version",
+    "base",
+    "part.preset",
+    "zone.preset",
+    "sound.preset",
+    "dirt.preset",
+    "cracks.preset",
+];
 
 #[derive(Deserialize)]
 struct VehicleFile {
@@ -123,8 +135,8 @@ struct Switches {
 pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
     let (model, tow_car) = compile_model(source)?;
     let tow_car = tow_car.map(|name| {
-        let found = Shelf::VEHICLES
-            .open(&name, &source.folder)
+        let found = source
+            .open_vehicle(&name)
             .map_err(|error| unusable(source, "coupling.tow_car", &error))?;
         let (model, _) = compile_model(&found)?;
         // Alone first, so that a fault in it is shown in its own file.
@@ -185,6 +197,11 @@ pub(crate) fn unusable(source: &Source, field: &str, cause: &Error) -> Error {
 /// The model, and the name of its tow car.
 fn compile_model(source: &Source) -> Result<(ModelDefinition, Option<String>), Error> {
     let mut table = source.table()?;
+    // Before the base, whose fields would hide a preset's.
+    let presets = &source.catalogue;
+    (presets.apply_preset(&mut table, "sound", Sort::EngineSound, &Checker::default()))
+        .and_then(|()| presets.apply_marks(&mut table))
+        .map_err(|fault| source.error(&fault))?;
     if let Some(base) = table.remove("base") {
         let base = Shelf::VEHICLES
             .stock(base.as_str().unwrap_or_default())
@@ -214,7 +231,7 @@ fn compile_model(source: &Source) -> Result<(ModelDefinition, Option<String>), E
                 &check.table("crush"),
             )?;
         }
-        read::<VehicleFile>(&Value::Table(table))?.compile()
+        read_rest::<VehicleFile>(&Value::Table(table), TAKEN)?.compile()
     };
     build().map_err(|fault| source.error(&fault))
 }

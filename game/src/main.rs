@@ -3,6 +3,7 @@
 // No console window opens beside the game's own. See `desktop`.
 #![cfg_attr(all(feature = "window", not(test)), windows_subsystem = "windows")]
 
+mod catalogue;
 mod cli;
 mod commands;
 mod console;

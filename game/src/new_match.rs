@@ -1,7 +1,10 @@
 //! Turns the match options into tick 0.
 
-use crumple_sim::{Command, Content, Driver, MAX_MATCH_SEATS, SeatId, Setup, State, Vehicle};
+use crumple_sim::{
+    Arena, Command, Content, Driver, MAX_MATCH_SEATS, SeatId, Setup, State, Vehicle,
+};
 
+use crate::catalogue;
 use crate::cli::MatchOptions;
 use crate::failure::Failure;
 
@@ -29,7 +32,7 @@ pub(crate) fn set_up(rules: &MatchOptions, lineup: &Lineup) -> Result<(Content, 
             "--bots is at most {most_bots} here: a match has {MAX_MATCH_SEATS} seats, players included"
         )));
     }
-    let arena = crumple_assets::load_arena(&rules.arena).map_err(Failure::content)?;
+    let arena = load_arena(&rules.arena)?;
     let setup = rules.setup(lineup.seed);
     (setup.check(&arena)).map_err(|reason| Failure::Usage(reason.to_string()))?;
     let mut content = Content::new(arena);
@@ -77,5 +80,13 @@ fn bot_vehicles(chosen: &[String], bots: u8) -> Result<Vec<Vehicle>, Failure> {
 }
 
 pub(crate) fn load_vehicle(name_or_path: &str) -> Result<Vehicle, Failure> {
-    crumple_assets::load_vehicle(name_or_path).map_err(Failure::content)
+    catalogue::get()
+        .load_vehicle(name_or_path)
+        .map_err(Failure::content)
+}
+
+pub(crate) fn load_arena(name_or_path: &str) -> Result<Arena, Failure> {
+    catalogue::get()
+        .load_arena(name_or_path)
+        .map_err(Failure::content)
 }

@@ -1,11 +1,15 @@
 //! Reads TOML into typed values. Every fault is a field's path, which [`Source`] turns into a line.
 
 mod reader;
+mod reads;
 mod source;
+
+use std::borrow::Borrow;
 
 use crumple_sim::DataError;
 use crumple_sim::definition::Checker;
-pub(crate) use reader::read;
+pub(crate) use reader::{read, read_rest, read_within};
+pub(crate) use reads::Reads;
 pub(crate) use source::Source;
 use toml::{Table, Value};
 
@@ -82,10 +86,29 @@ pub(crate) fn choose<'a>(
     let found = choices
         .iter()
         .position(|choice| choice.eq_ignore_ascii_case(name.trim()));
-    found.ok_or_else(|| {
-        check.error(
-            field,
-            format_args!("is {name:?}, and must be one of: {}", choices.join(", ")),
-        )
-    })
+    found.ok_or_else(|| not_among(check, field, name, &choices))
+}
+
+/// The fault of a name that is none of its choices.
+pub(crate) fn not_among(
+    check: &Checker,
+    field: &str,
+    name: &str,
+    choices: &[impl Borrow<str>],
+) -> DataError {
+    let problem = match choices {
+        [] => format!("is {name:?}, and there is nothing here for it to name"),
+        _ => format!("is {name:?}, and must be one of: {}", choices.join(", ")),
+    };
+    check.error(field, problem)
+}
+
+/// The choice that a word is most likely a misspelling of.
+pub(crate) fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    choices
+        .map(|choice| (strsim::jaro_winkler(&word, choice), choice))
+        .filter(|&(likeness, _)| likeness >= 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, choice)| choice)
 }

@@ -6,27 +6,40 @@
 use std::fmt::Display;
 
 use crumple_sim::DataError;
-use crumple_sim::definition::Fx;
+use crumple_sim::definition::{Checker, Fx};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeOwned, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeOwned, Expected, IntoDeserializer, Unexpected, Visitor};
 use serde::forward_to_deserialize_any;
 use toml::{Table, Value};
+
+use super::nearest;
 
 /// Larger numbers are outside every field's range, and would not fit an `Fx`.
 const LARGEST: f64 = 1e9;
 
 pub(crate) fn read<T: DeserializeOwned>(value: &Value) -> Result<T, DataError> {
-    T::deserialize(Reader {
-        value,
-        path: String::new(),
-    })
-    .map_err(|fault| DataError::Invalid {
-        field: fault
-            .path
-            .unwrap_or_default()
-            .trim_start_matches('.')
-            .to_owned(),
-        problem: fault.problem,
+    read_rest(value, &[])
+}
+
+/// Reads what is left of a table. `taken` lists the fields that were dealt with before, for the hint to a
+/// typo: `version` is one of the table's own, and `part.preset` is one of any table called `part`.
+pub(crate) fn read_rest<T: DeserializeOwned>(
+    value: &Value,
+    taken: &[&str],
+) -> Result<T, DataError> {
+    read_within(&Checker::default(), value, taken)
+}
+
+/// The same, for a table further down a file.
+pub(crate) fn read_within<T: DeserializeOwned>(
+    check: &Checker,
+    value: &Value,
+    taken: &[&str],
+) -> Result<T, DataError> {
+    let path = String::new();
+    T::deserialize(Reader { value, path, taken }).map_err(|fault| {
+        let field = fault.path.unwrap_or_default();
+        check.error(field.trim_start_matches('.'), fault.problem)
     })
 }
 
@@ -48,6 +61,26 @@ impl de::Error for Fault {
         }
     }
 
+    fn invalid_type(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
+        Self::invalid_value(found, wanted)
+    }
+
+    fn invalid_value(found: Unexpected<'_>, wanted: &dyn Expected) -> Self {
+        let wanted = wanted.to_string();
+        let wanted = match &*wanted {
+            "u8" => "a whole number from 0 to 255",
+            "u16" => "a whole number from 0 to 65535",
+            "u32" | "u64" | "usize" => "a whole number, 0 or more",
+            "i32" | "i64" => "a whole number",
+            "f32" | "f64" => "a number",
+            "a boolean" => "true or false",
+            "a string" => "text in quotes",
+            "a sequence" => "a list, in [ ] or under [[ ]]",
+            other => other,
+        };
+        Self::custom(format_args!("it must be {wanted}, not this {found}"))
+    }
+
     fn missing_field(field: &'static str) -> Self {
         Self {
             path: None,
@@ -60,6 +93,7 @@ impl de::Error for Fault {
 struct Reader<'a> {
     value: &'a Value,
     path: String,
+    taken: &'a [&'a str],
 }
 
 impl<'a> Reader<'a> {
@@ -104,19 +138,23 @@ impl<'a> Reader<'a> {
         let Some(unknown) = table.keys().find(|key| !fields.contains(&key.as_str())) else {
             return Ok(());
         };
-        let likeness =
-            |field: &&&str| (strsim::jaro_winkler(&unknown.to_lowercase(), field) * 100.0) as u32;
-        let hint = match fields
-            .iter()
-            .max_by_key(likeness)
-            .filter(|field| likeness(field) >= 80)
-        {
+        let own_name = self
+            .path
+            .rsplit('.')
+            .next()
+            .and_then(|it| it.split('[').next());
+        let taken = self.taken.iter().filter_map(|path| {
+            let (table, field) = path.split_once('.').unwrap_or(("", path));
+            (own_name == Some(table)).then_some(field)
+        });
+        let fields: Vec<_> = taken.chain(fields.iter().copied()).collect();
+        let hint = match nearest(unknown, fields.iter().copied()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("the fields here are {}", fields.join(", ")),
         };
         Reader {
-            value: self.value,
             path: format!("{}.{unknown}", self.path),
+            ..*self
         }
         .refuse(format_args!("is not a field; {hint}"))
     }
@@ -148,6 +186,7 @@ impl<'de> de::Deserializer<'de> for Reader<'de> {
                 let items = list.iter().enumerate().map(|(index, value)| Reader {
                     value,
                     path: format!("{path}[{index}]"),
+                    taken: self.taken,
                 });
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
@@ -158,6 +197,7 @@ impl<'de> de::Deserializer<'de> for Reader<'de> {
                         Reader {
                             value,
                             path: format!("{path}.{key}"),
+                            taken: self.taken,
                         },
                     )
                 });

@@ -1,7 +1,5 @@
 //! A file's text, and the way from a field's path back to its line.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +7,9 @@ use crumple_sim::DataError;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table};
 
-use crate::Error;
+use super::Reads;
+use crate::stock::Shelf;
+use crate::{Catalogue, Error};
 
 /// The largest content file.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -17,39 +17,42 @@ const MAX_FILE_BYTES: u64 = 2 << 20;
 pub(crate) struct Source {
     name: String,
     text: String,
-    /// Paths in the file start from here.
-    pub(crate) folder: PathBuf,
+    /// Paths in the file start from here. Text that never was a file has none.
+    pub(crate) folder: Option<PathBuf>,
+    /// What the names in the file mean.
+    pub(crate) catalogue: Catalogue,
 }
 
 impl Source {
-    pub(crate) fn new(name: &str, text: &str) -> Self {
+    pub(crate) fn new(name: &str, text: &str, catalogue: Catalogue) -> Self {
         Self {
             name: name.to_owned(),
             text: text.trim_start_matches('\u{feff}').to_owned(),
-            folder: PathBuf::new(),
+            folder: None,
+            catalogue,
         }
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let name = path.display().to_string();
-        let refuse =
-            |cause: &dyn std::fmt::Display| Error::plain(format!("cannot read {name}: {cause}"));
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(&error))?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(refuse(&format_args!(
-                "it is over {} MiB",
-                MAX_FILE_BYTES >> 20
-            )));
-        }
-        let text = String::from_utf8(bytes)
-            .map_err(|_| refuse(&"it is not UTF-8 text; save it as UTF-8"))?;
+    pub(crate) fn read(path: &Path, catalogue: Catalogue) -> Result<Self, Error> {
+        Self::read_noting(path, &catalogue.reads().clone(), catalogue)
+    }
+
+    pub(crate) fn read_noting(
+        path: &Path,
+        reads: &Reads,
+        catalogue: Catalogue,
+    ) -> Result<Self, Error> {
+        let text = String::from_utf8(reads.read(path, MAX_FILE_BYTES)?)
+            .map_err(|_| Error::unreadable(path, "it is not UTF-8 text; save it as UTF-8"))?;
         Ok(Self {
-            folder: path.parent().unwrap_or(Path::new("")).to_owned(),
-            ..Self::new(&name, &text)
+            folder: Some(path.parent().unwrap_or(Path::new("")).to_owned()),
+            ..Self::new(&path.display().to_string(), &text, catalogue)
         })
+    }
+
+    /// The vehicle that this file names, or gives the path of.
+    pub(crate) fn open_vehicle(&self, name_or_path: &str) -> Result<Self, Error> {
+        (self.catalogue).open(&Shelf::VEHICLES, name_or_path, self.folder.as_deref())
     }
 
     pub(crate) fn table(&self) -> Result<Table, Error> {
@@ -83,10 +86,8 @@ impl Source {
         let mut steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
         let found = std::iter::successors(Some(&root), |value| {
             let step = steps.next()?;
-            step.parse::<usize>().map_or_else(
-                |_| value.get_ref().get(step),
-                |index| value.get_ref().get(index),
-            )
+            let by_index = || value.get_ref().get(step.parse::<usize>().ok()?);
+            value.get_ref().get(step).or_else(by_index)
         });
         found.skip(1).last().map(Spanned::span)
     }

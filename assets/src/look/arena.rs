@@ -6,7 +6,7 @@ use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
 use super::limits::{Checked, Limits};
-use super::{Colour, DebrisLook, Decor, GlassLook, Line, SurfaceLook};
+use super::{Colour, CrackLook, DebrisLook, Decor, DirtLook, GlassLook, Line, SurfaceLook};
 
 /// How an arena looks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +45,10 @@ pub struct ArenaLook {
     pub glass: GlassLook,
     /// What becomes of whatever is scattered in it.
     pub debris: DebrisLook,
+    /// The look of dirt on every vehicle here, in place of its own.
+    pub dirt: Option<DirtLook>,
+    /// The look of cracks in every vehicle's glass here, in place of its own.
+    pub cracks: Option<CrackLook>,
 }
 
 impl Default for ArenaLook {
@@ -66,6 +70,8 @@ impl Default for ArenaLook {
             surfaces: Vec::new(),
             glass: GlassLook::default(),
             debris: DebrisLook::default(),
+            dirt: None,
+            cracks: None,
         }
     }
 }
@@ -94,6 +100,8 @@ impl ArenaLook {
         check.within("fields", self.fields, 0.0..=1.0)?;
         self.glass.validate(&check)?;
         self.debris.validate(&check)?;
+        (self.dirt).map_or(Ok(()), |dirt| dirt.validate(&check.table("dirt")))?;
+        (self.cracks).map_or(Ok(()), |cracks| cracks.validate(&check.table("cracks")))?;
         check.count("colours", self.colours.len(), 1..=8)?;
         check.each("surfaces", &self.surfaces, 0..=64, |check, row| {
             row.validate(check)

@@ -36,7 +36,7 @@ impl Default for DirtLook {
 }
 
 impl DirtLook {
-    pub(super) fn validate(&self, check: &Checker) -> Checked {
+    pub(crate) fn validate(&self, check: &Checker) -> Checked {
         check.within("grain", self.grain, 0.01..=1.0)?;
         check.within("height", self.height, 0.1..=10.0)
     }
@@ -66,7 +66,7 @@ impl Default for CrackLook {
 }
 
 impl CrackLook {
-    pub(super) fn validate(&self, check: &Checker) -> Checked {
+    pub(crate) fn validate(&self, check: &Checker) -> Checked {
         check.within("width", self.width, 0.001..=0.05)?;
         check.within("frost", self.frost, 0.001..=1.0)
     }

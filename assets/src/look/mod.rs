@@ -13,6 +13,7 @@ mod ripple;
 mod sound;
 mod surface;
 mod trim;
+mod tyre_sound;
 mod vehicle;
 
 use std::fmt::Display;
@@ -33,6 +34,7 @@ pub use sound::*;
 pub use surface::*;
 use toml::{Table, Value};
 pub use trim::*;
+pub use tyre_sound::TyreSound;
 pub use vehicle::*;
 
 use crate::file::{read, take_version};
@@ -96,7 +98,8 @@ impl Presentation {
     }
 
     fn validate(&self) -> Result<(), DataError> {
-        self.look.validate().and_then(|()| self.sound.validate())
+        self.look.validate()?;
+        self.sound.validate(&Checker::default().table("sound"))
     }
 }
 

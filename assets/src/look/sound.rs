@@ -1,9 +1,9 @@
 //! The `[sound]` table of a vehicle file, and the `sound` of a surface.
 
-use crumple_sim::DataError;
+use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
-use super::within;
+use super::limits::{Checked, Limits};
 
 /// The character of a vehicle's engine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,13 +38,13 @@ impl Default for VehicleSound {
 }
 
 impl VehicleSound {
-    pub(super) fn validate(&self) -> Result<(), DataError> {
-        within("sound.cylinders", self.cylinders, 1..=16)?;
-        within("sound.exhaust", self.exhaust, 30.0..=400.0)?;
-        within("sound.roughness", self.roughness, 0.0..=1.0)?;
-        within("sound.rasp", self.rasp, 0.0..=1.0)?;
-        within("sound.clatter", self.clatter, 0.0..=1.0)?;
-        within("sound.volume", self.volume, 0.0..=2.0)
+    pub(crate) fn validate(&self, check: &Checker) -> Checked {
+        check.within("cylinders", self.cylinders, 1..=16)?;
+        check.within("exhaust", self.exhaust, 30.0..=400.0)?;
+        check.within("roughness", self.roughness, 0.0..=1.0)?;
+        check.within("rasp", self.rasp, 0.0..=1.0)?;
+        check.within("clatter", self.clatter, 0.0..=1.0)?;
+        check.within("volume", self.volume, 0.0..=2.0)
     }
 }
 

@@ -1,10 +1,10 @@
-//! The columns of the surface table that never reach the simulation: dirt, sound and effect.
+//! The columns of the surface table that never reach the simulation: dirt, sound, effect and ground.
 
 use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
 
-use super::RollingSound;
 use super::limits::{Checked, Limits};
+use super::{Colour, RollingSound, TyreSound};
 
 /// What rolling on a surface does to the picture and the sound. It does nothing that its row leaves out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,8 +15,57 @@ pub struct SurfaceLook {
     pub dirt: Option<Soiling>,
     /// How tyres sound on it.
     pub sound: Option<RollingSound>,
+    /// Its own recipe for rolling and sliding, in place of that of `sound`.
+    pub tyre_sound: Option<TyreSound>,
     /// What tyres throw up from it.
     pub effect: Option<RollingEffect>,
+    /// How it is drawn, if not by its name.
+    pub ground: Option<GroundLook>,
+}
+
+/// How ground of one surface is drawn. The default is gravel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct GroundLook {
+    /// The colour of its dark patches.
+    pub dark: Colour,
+    /// The colour of its light ones.
+    pub light: Colour,
+    /// The strength of its fine speckle, from 0 to 1.
+    pub speckle: f32,
+    /// How stony it is, from 0 to 1.
+    pub stones: f32,
+    /// The strength of old tyre tracks, from 0 to 1.
+    pub tracks: f32,
+    /// The height of its lumps, in metres. They only catch the light.
+    pub lumps: f32,
+    /// From matt at 0 to a mirror of the sky at 1.
+    pub gloss: f32,
+}
+
+impl Default for GroundLook {
+    fn default() -> Self {
+        Self {
+            dark: Colour([0x9c, 0x95, 0x88]),
+            light: Colour([0xc0, 0xb9, 0xa8]),
+            speckle: 0.6,
+            stones: 1.0,
+            tracks: 0.12,
+            lumps: 0.05,
+            gloss: 0.0,
+        }
+    }
+}
+
+impl GroundLook {
+    fn validate(&self, check: &Checker) -> Checked {
+        check.within("speckle", self.speckle, 0.0..=1.0)?;
+        check.within("stones", self.stones, 0.0..=1.0)?;
+        check.within("tracks", self.tracks, 0.0..=1.0)?;
+        check.within("lumps", self.lumps, 0.0..=0.5)?;
+        check.within("gloss", self.gloss, 0.0..=1.0)
+    }
 }
 
 /// How fast a surface dirties and cleans a car. Both go in proportion to the car's speed.
@@ -82,6 +131,12 @@ impl SurfaceLook {
             check.within("speed", dirt.speed, 1.0..=100.0)?;
             dirt.add.validate(&check.table("add"))?;
             dirt.remove.validate(&check.table("remove"))?;
+        }
+        if let Some(sound) = &self.tyre_sound {
+            sound.validate(&check.table("tyre_sound"))?;
+        }
+        if let Some(ground) = &self.ground {
+            ground.validate(&check.table("ground"))?;
         }
         self.effect.map_or(Ok(()), |effect| {
             check.within("effect.intensity", effect.intensity, 0.0..=4.0)

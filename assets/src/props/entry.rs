@@ -9,8 +9,10 @@ use crumple_sim::{DataError, Material};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::file::{choose, read, tables_at, underlay};
+use crate::Catalogue;
+use crate::file::{choose, not_among, read_within, tables_at, underlay};
 use crate::look::{Colour, Path};
+use crate::pack::Sort;
 
 static STOCK: LazyLock<Table> = LazyLock::new(|| {
     include_str!("../../stock/props.toml")
@@ -86,9 +88,6 @@ pub(super) struct Entry {
     pub(super) name: Option<String>,
     #[serde(default)]
     pub(super) anchored: bool,
-    /// Only for the hint to a misspelt field: the real one is gone by the time this is read.
-    #[serde(rename = "kind")]
-    _kind: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -108,19 +107,38 @@ fn stock(key: &str) -> &'static Table {
         .expect("the stock props have this table")
 }
 
-impl Entry {
-    pub(super) fn read(mut table: Table, check: &Checker) -> Result<Self, DataError> {
-        if let Some(kind) = table.remove("kind") {
-            let found = choose(
-                check,
-                "kind",
-                kind.as_str().unwrap_or_default(),
-                stock_props(),
-            )?;
-            if let Some(Value::Table(preset)) = stock("presets").values().nth(found) {
-                underlay(&mut table, preset);
-            }
+/// Fills in a table from its `kind`: a pack's preset, which may name a stock one in turn, or a stock one.
+fn apply_kind(table: &mut Table, check: &Checker, catalogue: &Catalogue) -> Result<(), DataError> {
+    let kind_of = |table: &Table| Some(table.get("kind")?.as_str().unwrap_or_default().to_owned());
+    let Some(kind) = kind_of(table) else {
+        return Ok(());
+    };
+    let found = match catalogue.find(Sort::Prop, &kind) {
+        Some((_, Value::Table(preset))) => {
+            underlay(table, preset);
+            let base = kind_of(preset).map(|base| choose(check, "kind", &base, stock_props()));
+            base.transpose()?
         }
+        _ => Some(
+            choose(check, "kind", &kind, stock_props())
+                .map_err(|_| not_among(check, "kind", &kind, &catalogue.names(Sort::Prop)))?,
+        ),
+    };
+    if let Some(Value::Table(preset)) = found.and_then(|index| stock("presets").values().nth(index))
+    {
+        underlay(table, preset);
+    }
+    table.remove("kind");
+    Ok(())
+}
+
+impl Entry {
+    pub(super) fn read(
+        mut table: Table,
+        check: &Checker,
+        catalogue: &Catalogue,
+    ) -> Result<Self, DataError> {
+        apply_kind(&mut table, check, catalogue)?;
         if table.contains_key("node") && !table.contains_key("hazard") {
             for field in ["size", "model", "piece", "crush"] {
                 check.require(
@@ -139,10 +157,7 @@ impl Entry {
         for key in ["crush", "link"] {
             tables_at(&mut table, key).for_each(|inner| underlay(inner, stock(key)));
         }
-        let entry: Self = read(&Value::Table(table)).map_err(|fault| match fault {
-            DataError::Invalid { field, problem } => check.error(&field, problem),
-            other => other,
-        })?;
+        let entry: Self = read_within(check, &Value::Table(table), &["kind", "along.path"])?;
         entry.check(check).map(|()| entry)
     }
 

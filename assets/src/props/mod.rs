@@ -15,6 +15,7 @@ pub use entry::stock_props;
 use layout::Spot;
 use toml::Table;
 
+use crate::Catalogue;
 use crate::file::choose;
 
 /// Nodes may have nodes, as a greenhouse has windows and those have panes, to this depth.
@@ -27,10 +28,11 @@ const STEEPEST_REST: Fx = Fx::lit("0.18");
 pub(crate) fn compile(
     entries: &[Table],
     terrain: &Terrain,
+    catalogue: &Catalogue,
 ) -> Result<(Vec<PropKind>, Assembly), DataError> {
-    let (mut kinds, mut world) = (Kinds::default(), Assembly::default());
+    let (mut kinds, mut world) = (Kinds::new(catalogue), Assembly::default());
     Checker::default().each("prop", entries, 0..=MAX_PROPS, |check, table| {
-        let entry = Entry::read(table.clone(), check)?;
+        let entry = Entry::read(table.clone(), check, catalogue)?;
         let (part, spots) = kinds.build(check, &entry, 0)?;
         for spot in spots {
             let (tilt, first) = (terrain.tilt(spot.at), world.props.len());
@@ -47,7 +49,20 @@ pub(crate) fn compile(
         }
         Ok(())
     })?;
-    Ok((kinds.0, world))
+    Ok((kinds.known, world))
+}
+
+/// Builds one of a pack's presets, for its faults alone.
+pub(crate) fn check_preset(
+    name: &str,
+    check: &Checker,
+    catalogue: &Catalogue,
+) -> Result<(), DataError> {
+    let origin = vec![0, 0].into();
+    let table = Table::from_iter([("kind".into(), name.into()), ("at".into(), origin)]);
+    let entry = Entry::read(table, check, catalogue)?;
+    let (part, _) = Kinds::new(catalogue).build(check, &entry, 0)?;
+    Assembly::default().add(check, &part, Quat::IDENTITY, Vec3::ZERO)
 }
 
 impl Spot {
@@ -56,10 +71,17 @@ impl Spot {
     }
 }
 
-#[derive(Default)]
-struct Kinds(Vec<PropKind>);
+struct Kinds<'a> {
+    known: Vec<PropKind>,
+    catalogue: &'a Catalogue,
+}
 
-impl Kinds {
+impl<'a> Kinds<'a> {
+    fn new(catalogue: &'a Catalogue) -> Self {
+        let known = Vec::new();
+        Self { known, catalogue }
+    }
+
     /// One copy of an entry, standing on the origin at heading 0, and the spots for its copies.
     fn build(
         &mut self,
@@ -100,7 +122,7 @@ impl Kinds {
                 });
             }
         }
-        let width = whole.width(|prop| self.0[usize::from(prop.kind)].size.x);
+        let width = whole.width(|prop| self.known[usize::from(prop.kind)].size.x);
         let spots = entry.layout(check, width, is_a_node)?.spots;
         Ok((whole, spots))
     }
@@ -118,12 +140,12 @@ impl Kinds {
             && [velocity, spin] == [Vec3::ZERO; 2];
         let centre = Vec3::Y * (entry.height + lift(kind.size, attitude));
         let index = self
-            .0
+            .known
             .iter()
             .position(|known| *known == kind)
             .unwrap_or_else(|| {
-                self.0.push(kind);
-                self.0.len() - 1
+                self.known.push(kind);
+                self.known.len() - 1
             });
         let problem =
             format_args!("brings the different kinds of prop to more than {MAX_PROP_KINDS}");
@@ -153,7 +175,10 @@ impl Kinds {
             format_args!("is nested more than {MAX_DEPTH} deep"),
         )?;
         check.each("node", tables, 1..=MAX_STRUCTURE_NODES, |check, table| {
-            let (node, first) = (Entry::read(table.clone(), check)?, group.props.len());
+            let (node, first) = (
+                Entry::read(table.clone(), check, self.catalogue)?,
+                group.props.len(),
+            );
             let (part, spots) = self.build(check, &node, depth + 1)?;
             for spot in spots {
                 group.add(

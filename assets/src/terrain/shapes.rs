@@ -64,6 +64,7 @@ impl Bank {
     pub(super) fn shape(&self, check: &Checker, grid: &mut Grid) -> Shaped {
         check.place(self.at)?;
         check.number("inner_radius", self.inner_radius, "0", "2000")?;
+        check.number("outer_radius", self.outer_radius, "0", "4000")?;
         check.require(
             "outer_radius",
             self.outer_radius > self.inner_radius,

@@ -1,5 +1,6 @@
 //! The command line. Scripts depend on these names, so they never change.
 
+mod content;
 mod options;
 mod replays;
 mod values;
@@ -12,6 +13,7 @@ use clap::{Args, Parser, Subcommand};
 use crumple_net::MAX_PLAYERS;
 use crumple_net::signalling::{Limits, RoomAddress};
 
+pub(crate) use content::{Check, New};
 pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, RunOptions};
 pub(crate) use replays::{Replay, Verify, Viewing};
 
@@ -21,7 +23,7 @@ pub(crate) use replays::{Replay, Verify, Viewing};
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Where your settings, identity, replays and desync reports are kept [default: the platform's usual place]
+    /// Where your settings, identity, packs, replays and desync reports are kept [default: the platform's usual place]
     #[arg(long, global = true, value_name = "DIR", help_heading = "General")]
     pub data_dir: Option<PathBuf>,
     /// Print one JSON object on standard output at exit
@@ -32,7 +34,7 @@ pub(crate) struct Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Play an offline match against bots
-    Play(Play),
+    Play(Offline),
     /// Start a match that friends can join
     Host(Host),
     /// Join a room's match, or start one if the room is empty
@@ -45,8 +47,13 @@ pub(crate) enum Command {
     Verify(Verify),
     /// Run a scenario or a match of bots, with no window, as fast as possible
     Simulate(Simulate),
-    /// Check vehicle, arena and scenario files
+    /// Check vehicle, arena and scenario files, and packs
     Check(Check),
+    /// Start a vehicle, an arena or a pack of your own from a commented copy
+    #[command(subcommand)]
+    New(New),
+    /// List the vehicles, the arenas and the installed packs
+    Packs,
     /// Name the fields in which two desync reports differ
     Diff(Diff),
 }
@@ -59,6 +66,15 @@ pub(crate) struct Play {
     pub rules: MatchOptions,
     #[command(flatten)]
     pub run: RunOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Offline {
+    /// Start again whenever a file of the vehicle or the arena is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub play: Play,
 }
 
 /// What `host` and `join` add to `play`.
@@ -128,20 +144,13 @@ pub(crate) struct Simulate {
     /// Roll back and run again before every tick, and fail if anything differs
     #[arg(long)]
     pub sync_test: bool,
-    /// Give every bot this vehicle: a built-in name or a file [default: each built-in one in turn]
+    /// Give every bot this vehicle: a name from `crumple packs`, or a file [default: each built-in one in turn]
     #[arg(long, value_name = "NAME|FILE")]
     pub vehicle: Option<String>,
     #[command(flatten)]
     pub rules: MatchOptions,
     #[command(flatten)]
     pub run: RunOptions,
-}
-
-#[derive(Args)]
-pub(crate) struct Check {
-    /// The files to check
-    #[arg(value_name = "FILE", required = true)]
-    pub files: Vec<PathBuf>,
 }
 
 #[derive(Args)]

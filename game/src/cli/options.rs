@@ -23,7 +23,7 @@ pub(crate) struct PlayerOptions {
     /// Your name in the match
     #[arg(long, default_value = "Player", value_parser = values::name)]
     pub name: String,
-    /// What you drive: a built-in name or a file
+    /// What you drive: a name from `crumple packs`, or a file
     #[arg(long, value_name = "NAME|FILE", default_value = crumple_assets::DEFAULT_VEHICLE)]
     pub vehicle: String,
     /// Let bot logic drive your car
@@ -40,7 +40,7 @@ pub(crate) struct PlayerOptions {
 #[derive(Args, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[command(next_help_heading = "Match", about = None, long_about = None)]
 pub(crate) struct MatchOptions {
-    /// Where to play: a built-in name or a file [default: bowl, or farm for a race]
+    /// Where to play: a name from `crumple packs`, or a file [default: bowl, or farm for a race]
     #[arg(long, value_name = "NAME|FILE", default_value = crumple_assets::DEFAULT_ARENA, hide_default_value = true)]
     #[arg(default_value_if("mode", "race", RACING_ARENA))]
     pub arena: String,

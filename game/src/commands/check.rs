@@ -3,6 +3,7 @@
 use crumple_assets::Verdict;
 use serde_json::json;
 
+use crate::catalogue;
 use crate::cli::Check;
 use crate::console::Console;
 use crate::failure::Failure;
@@ -13,7 +14,7 @@ pub(super) fn run(options: &Check, console: &mut Console) -> Result<(), Failure>
     let (mut verdicts, mut bad, mut unreadable) = (Vec::new(), 0, false);
     for path in &options.files {
         let file = path.display().to_string();
-        match crumple_assets::check_file(path) {
+        match catalogue::get().check(path) {
             Ok(Verdict { kind, warnings, .. }) => {
                 warnings
                     .iter()
@@ -27,7 +28,12 @@ pub(super) fn run(options: &Check, console: &mut Console) -> Result<(), Failure>
                 console.complain(&failure);
                 verdicts.push(json!({ "file": file, "error": failure.to_string() }));
                 bad += 1;
-                unreadable |= !path.is_file() || std::fs::File::open(path).is_err();
+                let file = if path.is_dir() {
+                    &path.join("pack.toml")
+                } else {
+                    path
+                };
+                unreadable |= !file.is_file() || std::fs::File::open(file).is_err();
             }
         }
     }

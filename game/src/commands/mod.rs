@@ -2,12 +2,15 @@
 
 mod check;
 mod diff;
+mod new;
+mod packs;
 mod play;
 mod replay;
 mod signal;
 mod simulate;
 mod verify;
 
+use crate::catalogue;
 use crate::cli::{Cli, Command};
 use crate::console::Console;
 use crate::data_dir::DataDir;
@@ -15,6 +18,7 @@ use crate::failure::Failure;
 
 pub(crate) fn run(cli: Cli, console: &mut Console) -> Result<(), Failure> {
     let data_dir = DataDir::new(cli.data_dir);
+    catalogue::find_packs(&data_dir);
     let Some(command) = cli.command else {
         return crate::window::open_menu(data_dir);
     };
@@ -27,6 +31,11 @@ pub(crate) fn run(cli: Cli, console: &mut Console) -> Result<(), Failure> {
         Command::Verify(options) => verify::run(&options, &data_dir, console),
         Command::Simulate(options) => simulate::run(&options, console),
         Command::Check(options) => check::run(&options, console),
+        Command::New(what) => new::run(&what, &data_dir, console),
+        Command::Packs => {
+            packs::run(console);
+            Ok(())
+        }
         Command::Diff(options) => diff::run(&options, console),
     }
 }

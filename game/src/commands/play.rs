@@ -2,13 +2,13 @@
 
 use crumple_net::{Config, Identity};
 
-use crate::cli::{Host, Join, Online, Play};
+use crate::cli::{Host, Join, Offline, Online, Play};
 use crate::console::Console;
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::{Recorder, summarise};
 use crate::interrupt::Interrupt;
-use crate::live::{Ending, Network, OFFLINE_BOTS, Plan, Programme, label};
+use crate::live::{Ending, Network, OFFLINE_BOTS, Plan, Programme, Watch, label};
 use crate::new_match::load_vehicle;
 use crate::window;
 
@@ -16,6 +16,7 @@ use crate::window;
 struct Entrant {
     config: Config,
     programme: Programme,
+    watch: Option<Watch>,
 }
 
 impl Entrant {
@@ -35,7 +36,11 @@ impl Entrant {
             Some(players) => programme.open_when_in(players)?,
             None => programme.check()?,
         }
-        Ok(Self { config, programme })
+        Ok(Self {
+            config,
+            programme,
+            watch: None,
+        })
     }
 
     fn online(options: &Online, data_dir: &DataDir) -> Result<Self, Failure> {
@@ -50,13 +55,17 @@ impl Entrant {
 }
 
 pub(super) fn offline(
-    options: Play,
+    Offline { watch, mut play }: Offline,
     data_dir: DataDir,
     console: &mut Console,
 ) -> Result<(), Failure> {
     let identity = data_dir.identity_or_new()?;
-    let entrant = Entrant::new(&options, identity, Some(1), OFFLINE_BOTS)?;
-    run(entrant, options, None, data_dir, console)
+    if watch {
+        play.rules.countdown.get_or_insert(0);
+    }
+    let mut entrant = Entrant::new(&play, identity, Some(1), OFFLINE_BOTS)?;
+    entrant.watch = watch.then(|| Watch::new(&play.player.vehicle));
+    run(entrant, play, None, data_dir, console)
 }
 
 pub(super) fn host(options: Host, data_dir: DataDir, console: &mut Console) -> Result<(), Failure> {
@@ -95,6 +104,7 @@ fn run(
         vehicle_name: label(&options.player.vehicle),
         colour: None,
         programme: entrant.programme,
+        watch: entrant.watch,
         network,
         has_autopilot: options.player.autopilot,
         recorder,

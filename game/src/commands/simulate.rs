@@ -9,6 +9,7 @@ use crumple_sim::{Content, State};
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use crate::catalogue;
 use crate::cli::Simulate;
 use crate::console::Console;
 use crate::failure::Failure;
@@ -74,7 +75,7 @@ pub(super) fn run(options: &Simulate, console: &mut Console) -> Result<(), Failu
 
 impl Simulation {
     fn new(options: &Simulate) -> Result<Self, Failure> {
-        let scenario = options.scenario.as_deref().map(Scenario::load);
+        let scenario = (options.scenario.as_deref()).map(|it| catalogue::get().load_scenario(it));
         let scenario = scenario.transpose().map_err(Failure::content)?;
         let lineup = Lineup {
             players: &[],

@@ -39,7 +39,7 @@ impl DataDir {
         Self { chosen }
     }
 
-    fn root(&self) -> Option<PathBuf> {
+    pub(crate) fn root(&self) -> Option<PathBuf> {
         let usual = || {
             Some(
                 directories::ProjectDirs::from("", "", "crumple")?

@@ -9,7 +9,7 @@ use crumple_net::{
 
 use super::autopilot::Autopilot;
 use super::commentary::Commentary;
-use super::{Audience, Ending, Plan, Programme, Wishes};
+use super::{Audience, Ending, Plan, Programme, Watch, Wishes};
 use crate::data_dir::{DataDir, Report};
 use crate::failure::Failure;
 use crate::files::Recorder;
@@ -22,6 +22,7 @@ struct Driver {
     runner: Runner<Derby>,
     address: Option<RoomAddress>,
     programme: Programme,
+    watch: Option<Watch>,
     autopilot: Option<Autopilot>,
     recorder: Recorder,
     data_dir: DataDir,
@@ -57,6 +58,7 @@ pub(super) fn drive(mut plan: Plan, is_unattended: bool, audience: &mut dyn Audi
         runner,
         address,
         programme: plan.programme,
+        watch: plan.watch,
         autopilot: plan.has_autopilot.then(Autopilot::default),
         recorder: plan.recorder,
         data_dir: plan.data_dir,
@@ -115,6 +117,10 @@ impl Driver {
             lobby.set_ready(true);
         }
         let tended = self.programme.tend(lobby, self.is_unattended);
+        if let Some(watch) = self.watch.as_mut().filter(|_| !self.is_leaving) {
+            wishes.asks.iter().for_each(|ask| watch.overhear(ask));
+            watch.tend(lobby, &mut self.programme, audience);
+        }
         for ask in wishes.asks.drain(..) {
             if let Err(reason) = ask.carry_out(lobby, &mut self.programme) {
                 audience.tell(reason.to_string());

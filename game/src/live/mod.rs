@@ -14,6 +14,7 @@ mod programme;
 mod request;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 use std::path::PathBuf;
 
@@ -26,6 +27,7 @@ use crate::files::Recorder;
 use crate::interrupt::Interrupt;
 pub(crate) use network::{Network, invitation, server_config};
 pub(crate) use programme::{Programme, label};
+pub(crate) use watch::Watch;
 #[cfg(feature = "window")]
 pub(crate) use {handle::*, lobby::*, request::*};
 
@@ -38,6 +40,7 @@ pub(crate) struct Plan {
     pub vehicle_name: String,
     pub colour: Option<SeatId>,
     pub programme: Programme,
+    pub watch: Option<Watch>,
     /// `None` offline.
     pub network: Option<Network>,
     pub has_autopilot: bool,

@@ -1,9 +1,9 @@
 //! The matches that this peer starts whenever it is the organiser.
 
-use crumple_assets::{stock_arenas, stock_vehicles};
 use crumple_net::{Denied, Derby, Lobby, NewMatch};
 use crumple_sim::{MAX_MATCH_SEATS, Mode, SeatId, State, clean_name};
 
+use crate::catalogue;
 use crate::cli::MatchOptions;
 use crate::failure::Failure;
 use crate::new_match::{self, Lineup};
@@ -107,22 +107,25 @@ impl Programme {
         options.bots = (options.bots).map(|bots| bots.min(MAX_MATCH_SEATS - seats.len() as u8));
         options.seed = self.options.seed;
         let mut vehicles = lobby.allowed_vehicles();
-        vehicles.retain(|name| stock_vehicles().any(|stock| stock == name));
+        let known = catalogue::get().vehicles();
+        vehicles.retain(|name| known.contains(name));
         lobby.start(make(&options, &seats, &vehicles)?)?;
         self.options.seed = None;
         Ok(())
     }
 
-    /// Starts a match in the next built-in arena that suits the mode.
+    /// Starts a match in the next arena that suits the mode.
     pub(super) fn start_in_next_arena(&mut self, lobby: &mut Lobby<Derby>) -> Result<(), Failure> {
         let mut options = Self::shared(lobby);
-        let later = stock_arenas()
-            .skip_while(|&name| name != options.arena)
-            .skip(1);
+        let arenas = catalogue::get().arenas();
+        let later = (arenas
+            .iter()
+            .skip_while(|name| label(name) != options.arena))
+        .skip(1);
         let fits =
-            |name: &&str| crumple_assets::load_arena(name).is_ok_and(|it| options.mode.fits(&it));
-        if let Some(next) = later.chain(stock_arenas()).find(fits) {
-            options.arena = next.to_owned();
+            |name: &&String| new_match::load_arena(name).is_ok_and(|it| options.mode.fits(&it));
+        if let Some(next) = later.chain(&arenas).find(fits) {
+            options.arena.clone_from(next);
         }
         publish(&options, lobby)?;
         self.start(lobby)
@@ -132,8 +135,10 @@ impl Programme {
     fn find_arena(&self, name: &str) -> Result<String, Failure> {
         if label(&self.options.arena) == name {
             Ok(self.options.arena.clone())
-        } else if stock_arenas().any(|stock| stock == name) {
-            Ok(name.to_owned())
+        } else if let Some(known) =
+            (catalogue::get().arenas().into_iter()).find(|it| label(it) == name)
+        {
+            Ok(known)
         } else {
             let message = format!("only the last organiser has the arena {name}; choose another");
             Err(Failure::Run(message))

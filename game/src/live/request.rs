@@ -73,6 +73,7 @@ pub(crate) fn start(
         vehicle_name: label(&request.vehicle),
         colour: request.colour,
         programme,
+        watch: None,
         network,
         has_autopilot: false,
         recorder: Recorder::create(&RunOptions::default())?,

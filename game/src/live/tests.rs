@@ -136,6 +136,7 @@ fn a_rematch_takes_over_the_files_and_the_last_result_is_kept_beside_them() {
     let vehicle = load_vehicle(crumple_assets::DEFAULT_VEHICLE).unwrap();
     let identity = Identity::from_bytes([1; 32]);
     let mut plan = Plan {
+        watch: None,
         config: Config::new(identity, "Ada", vehicle.to_bytes().to_vec()).unwrap(),
         vehicle_name: "sedan".into(),
         colour: None,

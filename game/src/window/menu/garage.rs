@@ -46,8 +46,8 @@ pub(super) fn name_row(ui: &mut Ui, player: &mut Player) {
 
 /// Offers the `allowed` vehicles or, if there are none, all. Says whether the player changed cars.
 pub(super) fn car_row(ui: &mut Ui, player: &mut Player, allowed: &[String]) -> bool {
-    let stock = crumple_assets::stock_vehicles().map(str::to_owned);
-    let offered = stock.filter(|name| allowed.is_empty() || allowed.contains(name));
+    let known = crate::catalogue::get().vehicles().into_iter();
+    let offered = known.filter(|name| allowed.is_empty() || allowed.contains(name));
     ui.choice("Car", &mut player.vehicle, offered, |name| title(name))
 }
 

@@ -16,6 +16,7 @@ const ENTRIES: &[(&str, &str, Page)] = &[
     ("Join", "a friend's match", Page::Join),
     ("Garage", "name, car and colour", Page::Garage),
     ("Replays", "watch a match again", Page::Replays),
+    ("Packs", "more cars and arenas", Page::Packs),
     ("Settings", "controls, picture, sound", Page::Settings),
 ];
 

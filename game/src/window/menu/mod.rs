@@ -8,6 +8,7 @@ mod honours;
 mod layout;
 mod lobby;
 mod notices;
+mod packs;
 mod pause;
 mod readiness;
 mod replays;
@@ -52,6 +53,7 @@ pub(super) fn plugin(app: &mut App) {
         start::join.run_if(on(Page::Join)),
         garage::page.run_if(on(Page::Garage)),
         replays::page.run_if(on(Page::Replays)),
+        packs::page.run_if(on(Page::Packs)),
         settings::page.run_if(on(Page::Settings)),
         pause::page.run_if(on(Page::Pause)),
         notices::trouble.run_if(on(Page::Trouble)),
@@ -73,6 +75,7 @@ pub(super) enum Page {
     Join,
     Garage,
     Replays,
+    Packs,
     Settings,
     /// For a match to be found, fetched, filled or left.
     Waiting,

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use crumple_sim::{Arena, BotLevel, MAX_MATCH_SEATS, MAX_TEAMS, Mode, TICKS_PER_SECOND};
 
+use crate::catalogue;
 use crate::cli::MatchOptions;
+use crate::new_match::load_arena;
 use crate::window::ui::Ui;
 use crate::window::words::{clock, seconds, title};
 
@@ -12,19 +14,27 @@ const LAPS: [u8; 8] = [1, 2, 3, 4, 5, 8, 10, 20];
 const MINUTES: [u32; 8] = [1, 2, 3, 5, 8, 10, 15, 30];
 const DAMAGE_PERCENT: [u16; 8] = [0, 25, 40, 50, 75, 100, 150, 200];
 
-static ARENAS: LazyLock<Vec<(&str, Arena)>> = LazyLock::new(|| {
-    let load = |name| Some((name, crumple_assets::load_arena(name).ok()?));
-    crumple_assets::stock_arenas().filter_map(load).collect()
+/// Every arena that has a name and compiles.
+static ARENAS: LazyLock<Vec<(String, Arena)>> = LazyLock::new(|| {
+    let load = |name: String| {
+        let arena = load_arena(&name).inspect_err(|fault| tracing::warn!("{fault}"));
+        Some((name, arena.ok()?))
+    };
+    catalogue::get()
+        .arenas()
+        .into_iter()
+        .filter_map(load)
+        .collect()
 });
 
 fn arenas_for(mode: Mode) -> impl Iterator<Item = String> {
     let fitting = ARENAS.iter().filter(move |(_, arena)| mode.fits(arena));
-    fitting.map(|&(name, _)| name.to_owned())
+    fitting.map(|(name, _)| name.clone())
 }
 
 /// Only a file's own name: its path is nobody else's business.
 fn arena_title(name: &str) -> String {
-    match ARENAS.iter().find(|(stock, _)| *stock == name) {
+    match ARENAS.iter().find(|(known, _)| known == name) {
         Some((_, arena)) => arena.name().to_owned(),
         None => name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned(),
     }
@@ -104,7 +114,7 @@ fn count(count: &u8) -> String {
 fn change_mode(options: &mut MatchOptions, mode: Mode) {
     options.mode = mode;
     (options.teams, options.duration, options.damage) = (None, None, None);
-    let misfits = |(name, arena): &(&str, Arena)| *name == options.arena && !mode.fits(arena);
+    let misfits = |(name, arena): &(String, Arena)| *name == options.arena && !mode.fits(arena);
     if ARENAS.iter().any(misfits) {
         options.arena = arenas_for(mode).next().unwrap_or_default();
     }

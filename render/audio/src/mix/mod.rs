@@ -153,9 +153,10 @@ impl Mixer {
         }
         self.stage = Some(Arc::clone(stage));
         self.composer.looks = Looks::new(stage);
-        let engines: Vec<_> = self.composer.looks.engine_clips(stage).collect();
-        (self.bank).retain(|clip| !matches!(clip, Clip::Engine { .. }) || engines.contains(&clip));
-        self.bank.prepare(engines.into_iter());
+        let own: Vec<_> = self.composer.looks.own_clips(stage).collect();
+        let is_common = |clip| !matches!(clip, Clip::Engine { .. } | Clip::Tread { .. });
+        (self.bank).retain(|clip| is_common(clip) || own.contains(&clip));
+        self.bank.prepare(own.into_iter());
     }
 
     fn hear_loops(&mut self, loops: &[Loop], ear: &Ear, pitch: f32) -> Vec<Candidate> {

@@ -8,7 +8,7 @@ use crumple_sim::view::{CarView, ModelView, Stage, TerrainView};
 use crumple_sim::{CarId, ModelId};
 
 use super::{Scene, engine, pitch_of};
-use crate::synth::Clip;
+use crate::synth::{Clip, Tread};
 
 /// Hits are recorded for a car of this mass.
 const RECORDED_MASS_KG: f32 = 1_450.0;
@@ -31,15 +31,22 @@ impl Looks {
         }
     }
 
-    /// Every recording of the stage's engines.
-    pub(crate) fn engine_clips(&self, stage: &Stage) -> impl Iterator<Item = Clip> {
+    /// Every recording that the stage has a recipe of its own for: its engines and its surfaces.
+    pub(crate) fn own_clips(&self, stage: &Stage) -> impl Iterator<Item = Clip> {
         let clips = |model: &ModelView| {
             Some(engine::clips(
                 model.rpm_range?,
                 &self.models.get(&model.id)?.sound,
             ))
         };
-        stage.models.iter().filter_map(clips).flatten()
+        let treads = (0..=u8::MAX).filter_map(|surface| self.tread(surface));
+        let tyres = treads
+            .flat_map(|tread| [false, true].map(|is_sliding| Clip::Tread { tread, is_sliding }));
+        stage.models.iter().filter_map(clips).flatten().chain(tyres)
+    }
+
+    pub(super) fn tread(&self, index: u8) -> Option<Tread> {
+        self.arena.surface(index).tyre_sound.map(Tread)
     }
 
     pub(super) fn surface(&self, index: u8) -> Option<RollingSound> {

@@ -37,26 +37,32 @@ fn rolls_and_skids(scene: &Scene, car: &Car) -> Vec<Source> {
         let Some(contact) = wheel.contact else {
             continue;
         };
-        let Some(sound) = scene.looks.surface(contact.surface) else {
-            continue;
+        let (looks, surface) = (&scene.looks, contact.surface);
+        let ([roll, skid], volume) = match (looks.tread(surface), looks.surface(surface)) {
+            (Some(tread), _) => (
+                [false, true].map(|is_sliding| Clip::Tread { tread, is_sliding }),
+                tread.0.volume,
+            ),
+            (None, Some(sound)) => ([Clip::Roll(sound), Clip::Skid(sound)], 1.0),
+            (None, None) => continue,
         };
         let speed = ramp(wheel.spin_radps.abs() * mount.radius_m, 0.3, 28.0);
         let slip = ramp(contact.slip_mps, 2.0, 9.0);
         let weight = ramp(contact.load_n, 0.0, 0.6 * static_load_n);
         // Loose ground is much louder than a road.
-        let loudness = if sound == RollingSound::Asphalt {
+        let loudness = if roll == Clip::Roll(RollingSound::Asphalt) {
             0.15
         } else {
             0.27
         };
         let roll = Source {
-            clip: Clip::Roll(sound),
-            gain: loudness * (share * speed).sqrt(),
+            clip: roll,
+            gain: volume * loudness * (share * speed).sqrt(),
             rate: 0.7 + 0.6 * speed,
         };
         let skid = Source {
-            clip: Clip::Skid(sound),
-            gain: 0.26 * share.sqrt() * slip * weight,
+            clip: skid,
+            gain: volume * 0.26 * share.sqrt() * slip * weight,
             rate: (0.9 + 0.2 * slip) * car.pitch(),
         };
         merge(&mut sources, roll);

@@ -1,6 +1,8 @@
 //! Things that rub: tyres rolling and sliding on each kind of ground, bodywork scraping, and hinges.
 
-use crumple_assets::look::RollingSound;
+use std::hash::{Hash, Hasher};
+
+use crumple_assets::look::{RollingSound, TyreSound};
 use fastrand::Rng;
 
 use super::filter::Filter;
@@ -30,6 +32,43 @@ enum Grain {
     Bubble(f32),
 }
 
+/// A surface's own recipe, as the name of its clips. Its numbers have been checked, so none is NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Tread(pub TyreSound);
+
+impl Eq for Tread {}
+
+impl Hash for Tread {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        [self.0.wash_pitch, self.0.grain_rate]
+            .map(f32::to_bits)
+            .hash(hasher);
+    }
+}
+
+impl Tread {
+    pub(super) fn record(self, is_sliding: bool, rng: &mut Rng) -> Signal {
+        let Self(own) = self;
+        let grain = if own.bubbles {
+            Grain::Bubble
+        } else {
+            Grain::Tick
+        };
+        let roll = Texture {
+            rumble: own.rumble,
+            wash: own.wash,
+            wash_hz: own.wash_pitch,
+            grains: own.grains,
+            grain: grain(own.grain_ring),
+            grains_per_s: own.grain_rate,
+            grain_hz: own.grain_pitch,
+            surge: own.surge,
+            surge_hz: own.surge_rate,
+        };
+        if is_sliding { roll.sliding() } else { roll }.record(rng)
+    }
+}
+
 impl Texture {
     fn of(sound: RollingSound) -> Self {
         use Grain::{Bubble, Tick};
@@ -54,6 +93,18 @@ impl Texture {
             grain_hz,
             surge,
             surge_hz,
+        }
+    }
+
+    /// Loose ground is thrown about: a denser, brighter, steadier roll.
+    fn sliding(self) -> Self {
+        Self {
+            rumble: 0.5 * self.rumble,
+            wash: 0.2 + 1.5 * self.wash,
+            wash_hz: 1.2 * self.wash_hz,
+            grains_per_s: 3.0 * self.grains_per_s,
+            surge: 0.6 * self.surge,
+            ..self
         }
     }
 
@@ -82,21 +133,12 @@ pub(super) fn roll(sound: RollingSound, rng: &mut Rng) -> Signal {
     Texture::of(sound).record(rng)
 }
 
-/// Rubber squeals on asphalt. Loose ground is thrown about instead: a denser, brighter, steadier roll.
+/// Rubber squeals on asphalt only.
 pub(super) fn skid(sound: RollingSound, rng: &mut Rng) -> Signal {
     if sound == RollingSound::Asphalt {
         return squeal(rng);
     }
-    let roll = Texture::of(sound);
-    let skid = Texture {
-        rumble: 0.5 * roll.rumble,
-        wash: 0.2 + 1.5 * roll.wash,
-        wash_hz: 1.2 * roll.wash_hz,
-        grains_per_s: 3.0 * roll.grains_per_s,
-        surge: 0.6 * roll.surge,
-        ..roll
-    };
-    skid.record(rng)
+    Texture::of(sound).sliding().record(rng)
 }
 
 /// An unsteady note with overtones, as made by anything that sticks and slips.

@@ -25,6 +25,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use crate::Cue;
 pub(crate) use air::Air;
 pub(crate) use engine::{KNOCK_RPM, LEAK_FIRING_HZ, Load, Timbre};
+pub(crate) use friction::Tread;
 pub(crate) use signal::{Signal, peak, signed};
 
 /// Everything that decides a recording, and so also its name.
@@ -37,6 +38,10 @@ pub(crate) enum Clip {
     },
     Roll(RollingSound),
     Skid(RollingSound),
+    Tread {
+        tread: Tread,
+        is_sliding: bool,
+    },
     Drone(Drone),
     Hit {
         hit: Hit,
@@ -65,6 +70,7 @@ impl Clip {
             Self::Engine { timbre, rpm, load } => engine::running(timbre, rpm.into(), load, rng),
             Self::Roll(sound) => friction::roll(sound, rng),
             Self::Skid(sound) => friction::skid(sound, rng),
+            Self::Tread { tread, is_sliding } => tread.record(is_sliding, rng),
             Self::Drone(drone) => drone.record(rng),
             // Every other take is upside down, so that blows which land together do not all push one way.
             Self::Hit { hit, take } if take % 2 == 1 => hit.record(rng).map(|_, sample| -sample),

@@ -83,6 +83,10 @@ fn a_surface_sounds_as_its_row_says_and_an_empty_row_is_silent() {
             && heard.iter().all(|it| expected.contains(it))
     );
     assert_eq!(tyres(""), []);
+    let own = tyres("sound = 'snow'; tyre_sound = { wash_pitch = 5000 }");
+    let is_own =
+        |clip: &Clip| matches!(clip, Clip::Tread { tread, .. } if tread.0.wash_pitch == 5000.0);
+    assert!(!own.is_empty() && own.iter().all(is_own), "{own:?}");
 }
 
 #[test]

@@ -108,7 +108,10 @@ fn is_engine(voice: &Voice) -> bool {
 }
 
 fn is_tyre(voice: &Voice) -> bool {
-    matches!(voice.clip, Clip::Roll(_) | Clip::Skid(_))
+    matches!(
+        voice.clip,
+        Clip::Roll(_) | Clip::Skid(_) | Clip::Tread { .. }
+    )
 }
 
 fn is_hit(voice: &Voice) -> bool {

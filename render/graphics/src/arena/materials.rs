@@ -8,7 +8,7 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::ShaderRef;
 
-use super::surfaces::{self, KINDS, Recipe};
+use super::surfaces::{KINDS, Recipe};
 use super::{grain, terrain};
 use crate::mesh::{Coat, read_rigid_assembly};
 use crate::shaders::shader;
@@ -74,6 +74,7 @@ impl Materials {
     /// `fields` is the share of the grass beyond a terrain of this half size that is farmed.
     pub(super) fn terrain(
         &self,
+        recipes: [Recipe; KINDS],
         stains: Handle<Image>,
         stains_width_m: f32,
         half_m: Vec2,
@@ -81,7 +82,7 @@ impl Materials {
     ) -> TerrainMaterial {
         TerrainMaterial {
             grain: self.grain.clone(),
-            recipes: surfaces::recipes(),
+            recipes,
             stains,
             plan: vec4(half_m.x, half_m.y, stains_width_m, fields),
         }

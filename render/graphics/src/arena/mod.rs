@@ -27,6 +27,7 @@ pub(crate) use ground::{Ground, Nearby};
 pub(crate) use materials::Materials;
 use materials::{SceneryMaterial, SkyMaterial, TerrainMaterial};
 use stains::Stains;
+use surfaces::Grounds;
 use terrain::Land;
 
 /// White in full sun comes out just short of the brightest that the screen can show.
@@ -106,7 +107,8 @@ fn build_arena(
         builder.commands.entity(fixture).despawn();
     }
     let (look, ground) = (look_of(arena), Ground::new(arena));
-    let land = Land::new(arena, &ground, look.hills);
+    let Grounds { kinds, recipes } = Grounds::new(arena, &look);
+    let land = Land::new(arena, &ground, &kinds, look.hills);
     let mut stains = Stains::new(ground.reach_m());
 
     let solids = builder.mesh(solids::build(arena, &look, &ground));
@@ -128,7 +130,13 @@ fn build_arena(
         materials,
     } = &mut builder;
     let (width_m, half_m) = (stains.width_m(), land.half_m.unwrap_or_default());
-    let terrain = materials.terrain(images.add(stains.image()), width_m, half_m, look.fields);
+    let terrain = materials.terrain(
+        recipes,
+        images.add(stains.image()),
+        width_m,
+        half_m,
+        look.fields,
+    );
     let terrain = (
         Mesh3d(meshes.add(land.mesh())),
         MeshMaterial3d(terrains.add(terrain)),

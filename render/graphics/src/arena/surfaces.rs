@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
+use crumple_assets::look::{ArenaLook, GroundLook};
+use crumple_sim::view::{ArenaView, TerrainView};
 
-use crate::palette::rgb;
+use crate::palette::{linear, rgb};
 
 pub(super) const KINDS: usize = 8;
 
@@ -21,8 +23,12 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub(super) fn named(surface: &str) -> Self {
-        match surface {
+    /// Those that the shader and the undergrowth treat like any other, and so can be lent.
+    const PLAIN: [Self; 4] = [Self::Gravel, Self::Snow, Self::Mud, Self::Dirt];
+
+    fn named(surface: &str) -> Self {
+        // A pack's name may stand in front.
+        match surface.rsplit(':').next().unwrap_or_default() {
             "asphalt" => Self::Asphalt,
             "dirt" => Self::Dirt,
             "grass" => Self::Grass,
@@ -32,6 +38,40 @@ impl Kind {
             "water" => Self::Water,
             _ => Self::Gravel,
         }
+    }
+}
+
+/// How one arena's surfaces are drawn.
+pub(super) struct Grounds {
+    /// By surface.
+    pub kinds: Vec<Kind>,
+    pub recipes: [Recipe; KINDS],
+}
+
+impl Grounds {
+    /// A new surface with a look of its own borrows a kind that the terrain does not use, while there are any.
+    pub(super) fn new(arena: &ArenaView, look: &ArenaLook) -> Self {
+        let is_laid = |row: u8| {
+            matches!(arena.terrain, TerrainView::Plane { surface, .. } if surface == row)
+                || matches!(&arena.terrain, TerrainView::Heightfield { surfaces, .. } if surfaces.contains(&row))
+        };
+        let mut kinds = Vec::from_iter(arena.surfaces.iter().map(|name| Kind::named(name)));
+        let laid = (0..=u8::MAX).take(kinds.len()).filter(|&row| is_laid(row));
+        let laid = laid.map(|row| (usize::from(row), look.surface(row).ground));
+        let (new, stock): (Vec<_>, Vec<_>) =
+            laid.partition(|(row, own)| own.is_some() && kinds[*row] == Kind::Gravel);
+        let taken = Vec::from_iter(stock.iter().map(|&(row, _)| kinds[row]));
+        let spare = Kind::PLAIN.into_iter().filter(|kind| !taken.contains(kind));
+        let lent = Vec::from_iter(new.into_iter().zip(spare).map(|((row, own), kind)| {
+            kinds[row] = kind;
+            (row, own)
+        }));
+        let mut recipes = recipes();
+        for (row, own) in stock.into_iter().chain(lent) {
+            let recipe = &mut recipes[kinds[row] as usize];
+            *recipe = own.map_or(*recipe, Recipe::from);
+        }
+        Self { kinds, recipes }
     }
 }
 
@@ -48,9 +88,23 @@ pub(super) struct Recipe {
     relief: Vec3,
 }
 
+impl From<GroundLook> for Recipe {
+    fn from(look: GroundLook) -> Self {
+        const DRY: f32 = -1.0;
+        let [dark, light] = [look.dark, look.light].map(|colour| linear(colour).to_vec3());
+        Self {
+            dark,
+            light,
+            pool: dark,
+            marks: vec4(look.speckle, look.stones, look.tracks, DRY),
+            relief: vec3(look.lumps, look.gloss, 0.0),
+        }
+    }
+}
+
 /// The recipe of each [`Kind`].
 #[rustfmt::skip]
-pub(super) fn recipes() -> [Recipe; KINDS] {
+fn recipes() -> [Recipe; KINDS] {
     [
         ([0x62636a, 0x7f7e80, 0x62636a], [0.4, 0.25, 0.3, -1.0], [0.008, 0.12, 0.0]),
         ([0xa87445, 0xd2a569, 0xa87445], [0.25, 0.8, 0.2, -1.0], [0.1, 0.0, 0.0]),

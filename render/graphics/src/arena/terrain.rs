@@ -42,7 +42,7 @@ pub(super) struct Land {
 
 impl Land {
     /// An endless plane has no hills, as a car may go anywhere on it.
-    pub(super) fn new(arena: &ArenaView, ground: &Ground, hills_m: f32) -> Self {
+    pub(super) fn new(arena: &ArenaView, ground: &Ground, kinds: &[Kind], hills_m: f32) -> Self {
         let (points, spacing_m, surfaces) = match &arena.terrain {
             TerrainView::Heightfield {
                 points,
@@ -56,11 +56,6 @@ impl Land {
         let last = Vec2::from(points.map(f32::from)) - 1.0;
         let half_m = matches!(arena.terrain, TerrainView::Heightfield { .. })
             .then_some(last * spacing_m / 2.0);
-        let kinds: Vec<Kind> = arena
-            .surfaces
-            .iter()
-            .map(|name| Kind::named(name))
-            .collect();
         let kind = |at: Vec2| {
             let point = (at / spacing_m + last / 2.0)
                 .round()

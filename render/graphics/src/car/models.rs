@@ -2,13 +2,14 @@
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use crumple_assets::look::{Presentation, Switches};
+use crumple_assets::look::{CrackLook, DirtLook, Presentation, Switches};
 use crumple_sim::ModelId;
 use crumple_sim::view::ModelView;
 
 use super::tyres::Tyres;
 use super::{Detail, Eyes, body, wheel};
 use crate::Feed;
+use crate::arena::Look;
 use crate::bodywork::{BodyMaterial, BodyMaterials, Role};
 use crate::mesh::{Assembly, Bounded};
 
@@ -68,17 +69,26 @@ impl Model {
 pub(super) fn build_models(
     feed: Res<Feed>,
     tyres: Res<Tyres>,
+    arena: Res<Look>,
+    mut built_with: Local<(Option<DirtLook>, Option<CrackLook>)>,
     mut models: ResMut<Models>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: BodyMaterials,
 ) {
     let Some(stage) = feed.stage() else { return };
+    let marks = (arena.dirt, arena.cracks);
+    if std::mem::replace(&mut *built_with, marks) != marks {
+        models.0.clear();
+    }
     if models.0.len() > KEPT_MODELS {
         models.0.retain(|&id, _| stage.model(id).is_some());
     }
     for view in &stage.models {
         models.0.entry(view.id).or_insert_with(|| {
-            let presentation = presentation(view);
+            let mut presentation = presentation(view);
+            let look = &mut presentation.look;
+            look.dirt = arena.dirt.unwrap_or(look.dirt);
+            look.cracks = arena.cracks.unwrap_or(look.cracks);
             let mut material =
                 |role| materials.vehicle(role, view, &presentation.look, tyres.image());
             let mut level = |detail| build_meshes(view, &presentation, detail, &mut meshes);
