@@ -61,7 +61,7 @@ pub trait Game {
     /// What never changes in a match: an arena, and a set of vehicles that only grows. Adding a vehicle
     /// must not change how any state steps.
     type Content: Clone;
-    /// Everything that changes. It is cloned once for every step.
+    /// Everything that changes. It is copied once for every step, mostly with `clone_from`.
     type State: Clone;
     /// What a player holds down.
     type Controls: Copy;

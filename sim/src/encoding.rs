@@ -3,6 +3,7 @@
 use bincode::config::{Config, standard};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::DataError;
 
@@ -47,18 +48,47 @@ pub(crate) fn decode_versioned<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, D
 
 /// A checksum of a value's encoding, so that it misses no field and is the same on every processor.
 pub(crate) fn digest(value: &impl Serialize) -> u64 {
-    let mut hasher = Hasher(xxhash_rust::xxh3::Xxh3Default::new());
+    let mut hasher = Hasher {
+        pending: [0; PENDING_BYTES],
+        length: 0,
+        hash: 0,
+    };
     bincode::serde::encode_into_writer(value, &mut hasher, standard().with_fixed_int_encoding())
         .expect("our types always encode");
-    hasher.0.digest()
+    hasher.flush();
+    hasher.hash
 }
 
-struct Hasher(xxhash_rust::xxh3::Xxh3Default);
+const PENDING_BYTES: usize = 512;
+
+/// Gathers the encoder's many small writes, each of which would cost the hash more than its bytes do.
+struct Hasher {
+    pending: [u8; PENDING_BYTES],
+    length: usize,
+    hash: u64,
+}
+
+impl Hasher {
+    #[inline(never)]
+    fn flush(&mut self) {
+        self.hash = xxh3_64_with_seed(&self.pending[..self.length], self.hash);
+        self.length = 0;
+    }
+}
 
 impl bincode::enc::write::Writer for Hasher {
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) -> Result<(), bincode::error::EncodeError> {
-        self.0.update(bytes);
+        match self.pending.get_mut(self.length..self.length + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.length += bytes.len();
+            }
+            None => {
+                self.flush();
+                self.hash = xxh3_64_with_seed(bytes, self.hash);
+            }
+        }
         Ok(())
     }
 }

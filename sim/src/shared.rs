@@ -31,9 +31,10 @@ impl<T> Shared<T> {
 
 impl<T: Clone> Shared<T> {
     /// The value, copied first if a saved state also holds it.
+    #[inline]
     pub(crate) fn edit(&mut self) -> &mut T {
         let cached = Arc::make_mut(&mut self.0);
-        cached.digest = OnceLock::new();
+        cached.digest.take();
         &mut cached.value
     }
 }

@@ -10,11 +10,15 @@ use super::log::{Controls, Entry, Lineage, Log, Step};
 use crate::game::{BlobHash, Game, Seat, TICKS_PER_SECOND, Tick, TickInputs};
 use crate::output::{FinalTick, PredictedTick};
 use crate::proof::{Evidence, RunningHash};
+use crate::sync_test::PREDICTION_WINDOW_TICKS;
 
 /// Players compare digests, and snapshots are taken, at multiples of this.
 pub(super) const CHECKPOINT_TICKS: Tick = 30;
 
 pub(super) const KEPT_CHECKPOINTS: usize = 8;
+
+/// Enough for the deepest rollback, while the last one is still on screen.
+const MAX_RETIRED_STATES: usize = 2 * PREDICTION_WINDOW_TICKS as usize;
 
 /// A final tick that is older than this when it is run is not shown.
 pub(super) const MAX_SHOWN_AGE_TICKS: Tick = TICKS_PER_SECOND;
@@ -59,6 +63,8 @@ pub(super) struct Timeline<G: Game> {
     pub state: Arc<G::State>,
     /// The steps after that, each with the state that it led to.
     predicted: VecDeque<(Step, Arc<G::State>)>,
+    /// States that it has done with, oldest first. Once nobody else holds one, a step reuses its memory.
+    retired: VecDeque<Arc<G::State>>,
 }
 
 impl<G: Game> Timeline<G> {
@@ -92,6 +98,7 @@ impl<G: Game> Timeline<G> {
             }]),
             state,
             predicted: VecDeque::new(),
+            retired: VecDeque::new(),
         };
         timeline.put_out(context, None, Warrant::Log { age_ticks });
         timeline
@@ -114,16 +121,35 @@ impl<G: Game> Timeline<G> {
     }
 
     /// The state that a step leads to from the newest one, predicted or final.
-    pub(super) fn run(&self, game: &G, step: &Step) -> Arc<G::State> {
+    pub(super) fn run(&mut self, game: &G, step: &Step) -> Arc<G::State> {
+        let unused = (self.retired.iter()).position(|state| Arc::strong_count(state) == 1);
+        let spare = unused.and_then(|index| self.retired.remove(index));
         let (before, state) = self
             .predicted
             .back()
             .map_or((self.epoch(), &self.state), |(step, state)| {
                 (&step.epoch, state)
             });
-        let mut next = G::State::clone(state);
-        game.step(&self.loaded.content, &mut next, &step.inputs(before));
-        Arc::new(next)
+        let mut next = match spare {
+            Some(mut spare) => {
+                Arc::make_mut(&mut spare).clone_from(state);
+                spare
+            }
+            None => Arc::clone(state),
+        };
+        game.step(
+            &self.loaded.content,
+            Arc::make_mut(&mut next),
+            &step.inputs(before),
+        );
+        next
+    }
+
+    fn retire(&mut self, state: Arc<G::State>) {
+        if self.retired.len() == MAX_RETIRED_STATES {
+            self.retired.pop_front();
+        }
+        self.retired.push_back(state);
     }
 
     /// Makes the predicted ticks those of `steps`, running again from the first step that has changed.
@@ -141,7 +167,11 @@ impl<G: Game> Timeline<G> {
                 context.stats.rollbacks += 1;
                 context.stats.resimulated_ticks += depth as u64;
                 context.stats.rollback_depth_ticks = depth as Tick;
-                self.predicted.truncate(index);
+                for _ in 0..depth {
+                    if let Some((_, state)) = self.predicted.pop_back() {
+                        self.retire(state);
+                    }
+                }
             }
             let state = self.run(&context.game, &step);
             context.show(self.shown(self.tick() + index as Tick + 1, &state));
@@ -177,7 +207,8 @@ impl<G: Game> Timeline<G> {
     ) {
         let inputs = step.inputs(self.epoch());
         self.log.push(step, checksum);
-        self.state = state;
+        let before = std::mem::replace(&mut self.state, state);
+        self.retire(before);
         if self.tick().is_multiple_of(CHECKPOINT_TICKS) {
             if self.checkpoints.len() == KEPT_CHECKPOINTS {
                 self.checkpoints.pop_front();

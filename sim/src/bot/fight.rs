@@ -2,6 +2,7 @@
 //!
 //! Chasing the nearest car ends in a slow scrum. Leaving it for a run-up is what makes the hits big.
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::THOUGHTS_PER_SECOND;
@@ -9,7 +10,7 @@ use super::pilot::{Gear, Intent};
 use super::prospect::{Prospect, top_speed_mps};
 use super::sight::{Rival, Sight};
 use crate::math::{Fx, Random, Vec3, fx, ratio, sqrt};
-use crate::{Driver, SeatId};
+use crate::{Driver, MAX_SEATS, SeatId};
 
 /// Any hit that dents will do for a car that is about to be counted out.
 const DESPERATE_RUN_UP_M: Fx = fx!(4);
@@ -21,6 +22,8 @@ const SPEED_WORTH_KEEPING_MPS: Fx = fx!(5);
 const PATIENCE_THOUGHTS: u8 = 6 * THOUGHTS_PER_SECOND;
 const RUN_UP_M: Fx = fx!(32);
 const ARRIVED_M: Fx = fx!(8);
+const MOST_CANDIDATES: usize = 7;
+const SEAT_IDS: usize = 1 << u8::BITS;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Fight {
@@ -79,10 +82,11 @@ impl Fight {
     }
 
     fn best_charge(&self, sight: &Sight<'_>, random: &mut Random) -> Option<Charge> {
-        let mut best = (Fx::ZERO, None);
-        for rival in sight.rivals() {
+        let (mut best, hunters) = ((Fx::ZERO, None), hunters(sight));
+        for rival in self.candidates(sight) {
             // Spreading out keeps the field from bunching, and from ganging up on one player.
-            let appeal = (fx!(0.9) + random.share() / 5) / (2 + hunters_of(sight, rival.seat));
+            let appeal = (fx!(0.9) + random.share() / 5)
+                / (2 + i64::from(hunters[usize::from(rival.seat.0)]));
             for gear in [Gear::Forward, Gear::Reverse] {
                 let charge = Charge {
                     target: rival.seat,
@@ -95,6 +99,22 @@ impl Fight {
             }
         }
         best.1
+    }
+
+    /// The nearest rivals, and the one that it is already after.
+    fn candidates<'a>(&self, sight: &Sight<'a>) -> impl Iterator<Item = Rival<'a>> {
+        let target = self.charge().map(|charge| charge.target);
+        let rank = |rival: Rival<'_>| {
+            let is_new = Some(rival.seat) != target;
+            (
+                is_new,
+                (rival.position - sight.position).length(),
+                rival.seat,
+            )
+        };
+        let mut ranked: ArrayVec<_, { MAX_SEATS as usize }> = sight.rivals().map(rank).collect();
+        ranked.sort_unstable();
+        (ranked.into_iter().take(MOST_CANDIDATES)).filter_map(|(.., seat)| sight.rival(seat))
     }
 
     /// Zero for a charge that is not worth beginning, or going on with.
@@ -169,23 +189,28 @@ fn least_hit_mps(sight: &Sight<'_>, gear: Gear) -> Fx {
     }
 }
 
-/// How many other bots are charging a seat.
-fn hunters_of(sight: &Sight<'_>, target: SeatId) -> i64 {
+/// By seat: how many other bots are charging it.
+fn hunters(sight: &Sight<'_>) -> [u8; SEAT_IDS] {
     let others = (sight.world.seats.iter())
         .filter(|&(id, seat)| id != sight.seat && seat.driver == Driver::Bot);
-    let charges = others.filter_map(|(_, seat)| seat.mind.fight.charge());
-    charges.filter(|charge| charge.target == target).count() as i64
+    let mut counts = [0; SEAT_IDS];
+    for charge in others.filter_map(|(_, seat)| seat.mind.fight.charge()) {
+        counts[usize::from(charge.target.0)] += 1;
+    }
+    counts
 }
 
 /// Likes a place that is ahead, a run-up away, and clear of rivals.
 fn best_run_up(sight: &Sight<'_>, random: &mut Random) -> Option<Plan> {
     let spawns = &sight.content.arena().data().definition.spawns;
+    let rivals: ArrayVec<Vec3, { MAX_SEATS as usize }> =
+        sight.rivals().map(|rival| rival.position).collect();
     let merits = spawns.iter().zip(0..=u8::MAX).filter_map(|(spawn, index)| {
         let place = Vec3::on_plan(spawn.at);
         let offset = place - sight.position;
         let distance_m = Some(offset.length()).filter(|&metres| metres > ARRIVED_M * 2)?;
         let is_crowding = |other: Vec3| !(other - place).is_longer_than(RUN_UP_M / 2);
-        let crowd = sight.rivals().filter(|rival| is_crowding(rival.position));
+        let crowd = rivals.iter().filter(|&&rival| is_crowding(rival));
         let merit = ratio(offset.dot(sight.forward), distance_m) * 16 + random.share() * 8
             - distance_m.dist(RUN_UP_M) / 2
             - Fx::from_num(crowd.count()) * 5;

@@ -86,12 +86,16 @@ impl Mind {
             Some(course) => race::intent(sight, course, self.lane),
             None => self.fight.intent(sight, &mut self.random),
         };
-        match self.recovery.take_over(sight, &intent, &mut self.random) {
+        let mut controls = match self.recovery.take_over(sight, &intent, &mut self.random) {
             Some(controls) => {
                 self.fight.reconsider();
                 controls
             }
             None => pilot::follow(sight, &intent),
+        };
+        if sight.car.needs_reset() {
+            controls.buttons |= Controls::RESET;
         }
+        controls
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Each is grown by half the car's width, so that one ray stands for the whole car.
 
+use arrayvec::ArrayVec;
+
 use super::sight::Sight;
 use crate::PropId;
 use crate::content::PlacedSolid;
@@ -14,9 +16,12 @@ const ELBOW_ROOM_M: Fx = fx!(0.5);
 /// A loose thing is barged aside if it has less than this share of the car's mass.
 const BARGED_MASS_SHARE: Fx = fx!(0.2);
 
+/// In thicker scenery than this it minds only the nearest.
+const MAX_OBSTACLES: usize = 48;
+
 pub(super) struct Obstacles {
     origin: Vec3,
-    footprints: Vec<Footprint>,
+    footprints: ArrayVec<Footprint, MAX_OBSTACLES>,
 }
 
 /// How much a driver minds meeting something.
@@ -34,6 +39,8 @@ struct Footprint {
     along: Vec3,
     /// Half its size along that axis, and across it.
     half_m: [Fx; 2],
+    /// The car is at least this far from it.
+    least_gap_m: Fx,
     /// For a ramp, the direction in which it can be driven up.
     uphill: Option<Vec3>,
     menace: Menace,
@@ -47,27 +54,36 @@ impl Obstacles {
         let props = (sight.world.props.at_home_in(arena, reach))
             .filter(|&(id, prop)| !can_smash(sight, id, prop.is_rooted))
             .map(|(_, prop)| &prop.solid);
-        let mut footprints: Vec<_> = (solids.chain(props))
-            .filter_map(|solid| Footprint::of_solid(sight, solid))
-            .collect();
+        let mut found = Self {
+            origin: sight.position,
+            footprints: ArrayVec::new(),
+        };
+        (solids.chain(props)).for_each(|solid| found.add(Footprint::of_solid(sight, solid)));
         let zones = (arena.hazard_zones.iter()).filter(|zone| Reach::new(zone).meets(&reach));
         let upright = Quat::IDENTITY.basis();
-        footprints
-            .extend(zones.filter_map(|zone| Footprint::new(sight, Vec3::ZERO, &upright, zone)));
-        let mut nearby = Vec::new();
-        sight.world.bodies.search(reach, &mut nearby);
-        let bodies = nearby.iter().map(|&id| sight.world.bodies.get(id));
-        footprints.extend(bodies.filter_map(|body| Footprint::of_body(sight, body)));
-        Self {
-            origin: sight.position,
-            footprints,
+        zones.for_each(|zone| found.add(Footprint::new(sight, Vec3::ZERO, &upright, zone)));
+        (sight.world.bodies.search(reach))
+            .for_each(|(_, body)| found.add(Footprint::of_body(sight, body)));
+        found
+    }
+
+    fn add(&mut self, footprint: Option<Footprint>) {
+        let Some(Err(spare)) = footprint.map(|footprint| self.footprints.try_push(footprint))
+        else {
+            return;
+        };
+        let spare = spare.element();
+        if let Some(furthest) = self.footprints.iter_mut().max_by_key(|it| it.least_gap_m)
+            && spare.least_gap_m < furthest.least_gap_m
+        {
+            *furthest = spare;
         }
     }
 
     /// How far the car can go in a direction, up to `limit_m`, before it meets something this bad.
     pub(super) fn clear_run_m(&self, direction: Vec3, limit_m: Fx, least: Menace) -> Fx {
         (self.footprints.iter())
-            .filter(|footprint| footprint.menace >= least)
+            .filter(|footprint| footprint.menace >= least && footprint.least_gap_m <= limit_m)
             .fold(limit_m, |nearest_m, footprint| {
                 (footprint.distance_m(self.origin, direction, nearest_m)).unwrap_or(nearest_m)
             })
@@ -90,11 +106,14 @@ impl Footprint {
             basis.forward()
         };
         let along = levellest.level().direction()?;
-        let margin_m = size.x / 2 + ELBOW_ROOM_M;
+        let (axes, margin_m) = ([along, along.cross(Vec3::Y)], size.x / 2 + ELBOW_ROOM_M);
+        let half_m = axes.map(|axis| extent_m(axis) + margin_m);
+        let gap_m = |axis: usize| (centre - sight.position).dot(axes[axis]).abs() - half_m[axis];
         Some(Self {
             centre: centre.level(),
             along,
-            half_m: [along, along.cross(Vec3::Y)].map(|axis| extent_m(axis) + margin_m),
+            half_m,
+            least_gap_m: gap_m(0).max(gap_m(1)),
             uphill: None,
             menace: Menace::Solid,
         })

@@ -6,8 +6,10 @@ use crate::Mode;
 use crate::math::{Fx, Vec3, fx, lerp, ramp, ratio, sqrt};
 
 const TOP_REVERSING_MPS: Fx = fx!(15);
-/// Nobody keeps to one course for longer than this.
+/// Few keep to one course for longer than this.
 const FORESIGHT_S: Fx = fx!(1.6);
+/// It aims no further ahead of a target than this.
+const AIMING_S: Fx = fx!(2.2);
 /// A faster hit is not worth a longer drive.
 const AMPLE_MPS: Fx = fx!(18);
 
@@ -26,7 +28,12 @@ impl Prospect {
     /// There is none if the rival is too close to turn to.
     pub(super) fn new(sight: &Sight<'_>, rival: &Rival<'_>, gear: Gear) -> Option<Self> {
         let (heading, speed_mps) = (sight.heading(gear), sight.speed_mps(gear));
-        let aim = intercept(sight, rival, speed_mps);
+        // Reversing is for a car that has been stopped, with its tail already toward someone.
+        let is_backing = gear == Gear::Reverse;
+        if is_backing && speed_mps < fx!(-3) {
+            return None;
+        }
+        let (aim, rival_velocity) = intercept(sight, rival, speed_mps);
         let offset = aim - sight.position;
         let (way, distance_m) = (offset.direction()?, offset.length().min(fx!(500)));
         let (alignment, sine) = (heading.dot(way), heading.cross(way).y.abs());
@@ -35,8 +42,7 @@ impl Prospect {
         let radius_m = ratio(turning_mps * turning_mps, sight.grip_mps2);
         let diameter_m = radius_m.max(sight.turning_radius_m()) * 2;
         let turn_m = diameter_m * if alignment > Fx::ZERO { sine } else { Fx::ONE };
-        // Reversing is for a car that has been stopped, with its tail already toward someone.
-        let is_awkward = gear == Gear::Reverse && (alignment < fx!(0.3) || speed_mps < fx!(-3));
+        let is_awkward = is_backing && alignment < fx!(0.3);
         // At the last moment, any part of the one car will meet any part of the other.
         let is_unavoidable = alignment > fx!(0.7) && distance_m < sight.length_m() * fx!(1.5);
         if (distance_m < turn_m && !is_unavoidable) || is_awkward {
@@ -52,7 +58,7 @@ impl Prospect {
             + ratio((-speed_mps).max(Fx::ZERO), sight.grip_mps2)
             + ratio(run_m * 2, (entry_mps + hit_mps).max(Fx::ONE));
         let certainty = Fx::ONE - ramp(seconds, FORESIGHT_S, FORESIGHT_S * 4);
-        let fleeing_mps = rival.velocity.dot(way);
+        let fleeing_mps = rival_velocity.dot(way);
         if is_bad_trade(sight, rival, ratio(-fleeing_mps, hit_mps), distance_m) {
             return None;
         }
@@ -76,14 +82,18 @@ pub(super) fn top_speed_mps(sight: &Sight<'_>, gear: Gear) -> Fx {
     }
 }
 
-/// Where a rival will be by the time the car gets there.
-fn intercept(sight: &Sight<'_>, rival: &Rival<'_>, speed_mps: Fx) -> Vec3 {
+/// Where a rival will be by the time the car gets there, and its velocity then.
+fn intercept(sight: &Sight<'_>, rival: &Rival<'_>, speed_mps: Fx) -> (Vec3, Vec3) {
     let own_mps = speed_mps.max(fx!(6)) + fx!(2);
     let offset = rival.position - sight.position;
     let fleeing_mps = (offset.direction()).map_or(Fx::ZERO, |line| rival.velocity.dot(line));
-    let gap_m = (offset.length() - sight.length_m() / 2).max(Fx::ZERO);
-    let seconds = ratio(gap_m, (own_mps - fleeing_mps).max(fx!(4)));
-    rival.position + rival.velocity * (seconds.min(FORESIGHT_S) * sight.skill.lead)
+    let gap_m =
+        |place: Vec3| ((place - sight.position).length() - sight.length_m() / 2).max(Fx::ZERO);
+    let guess_s = ratio(gap_m(rival.position), (own_mps - fleeing_mps).max(fx!(4))).min(AIMING_S);
+    // One round of correction, for the rival's curve and the car's own acceleration.
+    let mean_mps = speed_mps.max(fx!(3)) + sight.acceleration_mps2 * guess_s * fx!(0.3);
+    let seconds = (guess_s + ratio(gap_m(rival.after(guess_s).0), mean_mps)) / 2;
+    rival.after(seconds.min(AIMING_S) * sight.skill.lead)
 }
 
 /// In a derby health never comes back, and only a hit on a slower car takes much more of it than it costs.

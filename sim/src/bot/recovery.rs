@@ -96,7 +96,7 @@ impl Recovery {
             };
         }
         self.escape_thoughts_left = THOUGHTS_PER_SECOND / 3;
-        let is_hopeless = sight.car.needs_reset() || !sight.velocity.is_longer_than(fx!(0.5));
+        let is_hopeless = !sight.velocity.is_longer_than(fx!(0.5));
         Controls {
             throttle: self.escape_gear.full_throttle(),
             buttons: if is_hopeless { Controls::RESET } else { 0 },

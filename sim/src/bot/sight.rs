@@ -3,7 +3,7 @@
 use super::level::Skill;
 use super::pilot::Gear;
 use crate::content::Model;
-use crate::math::{Face, Fx, Vec3, fx, ratio};
+use crate::math::{Face, Fx, Vec3, fx, ratio, sin_cos};
 use crate::physics::{Body, GRAVITY_MPS2};
 use crate::rules::HIDE_TICKS;
 use crate::state::World;
@@ -34,6 +34,23 @@ pub(super) struct Rival<'a> {
     pub(super) mass_kg: Fx,
     pub(super) position: Vec3,
     pub(super) velocity: Vec3,
+    /// To the left.
+    turning_radps: Fx,
+}
+
+impl Rival<'_> {
+    /// Its place and velocity after a while, if it keeps to its curve.
+    pub(super) fn after(&self, seconds: Fx) -> (Vec3, Vec3) {
+        let half_turn = (self.turning_radps * seconds / 2).clamp(fx!(-0.8), fx!(0.8));
+        let (sin, cos) = sin_cos(half_turn);
+        let turned = |vector: Vec3| vector * cos + Vec3::Y.cross(vector) * sin;
+        let chord = turned(self.velocity);
+        let shortening = Fx::ONE - half_turn * half_turn / 6;
+        (
+            self.position + chord * (seconds * shortening),
+            turned(chord),
+        )
+    }
 }
 
 impl<'a> Sight<'a> {
@@ -125,6 +142,7 @@ impl<'a> Sight<'a> {
             mass_kg: self.content.model(car.model).mass_kg(),
             position: body.position.level(),
             velocity: body.velocity.level(),
+            turning_radps: body.spin.y,
         })
     }
 

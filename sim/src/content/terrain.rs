@@ -4,7 +4,7 @@
 //! and no inner edges for a body to catch on.
 
 use crate::definition::{HEIGHT_STEPS_PER_METRE, Terrain};
-use crate::math::{Fx, Vec3, lerp};
+use crate::math::{Bounds, Fx, Vec3, lerp, ratio};
 
 /// The ground under a point.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Terrain {
     #[inline]
     pub fn height(&self, at: [Fx; 2]) -> Fx {
         match self {
-            Self::Plane { gradient, .. } => -at[1] * gradient,
+            Self::Plane { gradient, .. } => -at[1] * *gradient,
             Self::Heightfield {
                 points,
                 spacing,
@@ -77,35 +77,90 @@ impl Terrain {
         )
     }
 
+    /// How far the ground under a box rises, at most, above the plane that touches it at `centre`. It is
+    /// unknown for a box that is too large to be worth the search, or that reaches past the rim.
+    pub(crate) fn rise_under(&self, bounds: &Bounds, centre: Vec3, ground: &Ground) -> Option<Fx> {
+        const MOST_POINTS: usize = 256;
+        let Self::Heightfield {
+            points,
+            spacing,
+            heights,
+            ..
+        } = self
+        else {
+            return Some(Fx::ZERO);
+        };
+        let per_metre = spacing.recip();
+        let position = |far_m: Fx, axis: usize| far_m * per_metre + middle(points[axis]);
+        let span = |low_m: Fx, high_m: Fx, axis: usize| {
+            let [low, high] = [low_m, high_m].map(|far_m| whole(position(far_m, axis)));
+            (low >= 0 && high + 1 < i64::from(points[axis]))
+                .then(|| low as usize..high as usize + 2)
+        };
+        let columns = span(bounds.min.x, bounds.max.x, 0)?;
+        let rows = span(bounds.min.z, bounds.max.z, 1)?;
+        if columns.len() * rows.len() > MOST_POINTS {
+            return None;
+        }
+        let drop_m = ground.normal * ratio(*spacing, ground.normal.y);
+        let first_m =
+            drop_m.x * (Fx::ONE * columns.start as i64 - position(centre.x, 0)) - ground.height;
+        let highest_in = |row: usize| {
+            let start_m = first_m + drop_m.z * (Fx::ONE * row as i64 - position(centre.z, 1));
+            let steps = heights[row * usize::from(points[0])..][columns.clone()].iter();
+            (steps
+                .zip(0..)
+                .map(|(&steps, column): (_, i64)| metres(steps) + start_m + drop_m.x * column))
+            .max()
+        };
+        rows.filter_map(highest_in).max()
+    }
+
     pub(crate) fn is_plane(&self) -> bool {
         matches!(self, Self::Plane { .. })
     }
 }
 
+/// Where the origin lies along a row of points.
+#[inline(always)]
+fn middle(points: u16) -> Fx {
+    Fx::ONE / 2 * (i64::from(points) - 1)
+}
+
+#[inline(always)]
+fn whole(position: Fx) -> i64 {
+    position.to_bits() >> Fx::FRAC_NBITS
+}
+
+#[inline(always)]
+fn metres(steps: i32) -> Fx {
+    Fx::ONE / i64::from(HEIGHT_STEPS_PER_METRE) * i64::from(steps)
+}
+
 impl Patch {
     #[inline(always)]
     fn new(at: [Fx; 2], points: [u16; 2], spacing: Fx, heights: &[i32]) -> Self {
-        // A 64-bit division, where `Fx`'s own needs 128 bits. The spacing is at least a quarter metre.
-        let per_metre = Fx::from_bits(((1 << 62) / spacing.to_bits()) << 2);
+        let per_metre = spacing.recip();
         let locate = |axis: usize| {
-            let squares = Fx::from_num(points[axis] - 1);
-            let position = at[axis] * per_metre + squares / 2;
-            let inside = position.clamp(Fx::ZERO, squares - Fx::DELTA);
+            let position = at[axis] * per_metre + middle(points[axis]);
+            let inside = position
+                .min(middle(points[axis]) * 2 - Fx::DELTA)
+                .max(Fx::ZERO);
             let scale = if inside == position {
                 per_metre
             } else {
                 Fx::ZERO
             };
-            (inside.to_num::<usize>(), inside.frac(), scale)
+            (whole(inside) as usize, inside.frac(), scale)
         };
         let ((column, across_x, scale_x), (row, across_z, scale_z)) = (locate(0), locate(1));
         let index = |x: usize, z: usize| (row + z) * usize::from(points[0]) + column + x;
-        let height = |x, z| Fx::from_num(heights[index(x, z)]) / i64::from(HEIGHT_STEPS_PER_METRE);
+        let height = |x, z| metres(heights[index(x, z)]);
         Self {
             corners: [[height(0, 0), height(1, 0)], [height(0, 1), height(1, 1)]],
             across: [across_x, across_z],
             scale: [scale_x, scale_z],
-            nearest: index(across_x.round().to_num(), across_z.round().to_num()),
+            nearest: index(whole(across_x * 2) as usize, whole(across_z * 2) as usize),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Where the nodes of a lattice are before any damage.
 
-use crate::math::{Bounds, Face, Fx, Vec3, fx};
+use crate::math::{Bounds, Face, Fx, Vec3, fx, lerp};
 
 /// Nodes along each side of a chunk.
 pub(crate) const CHUNK_SIDE: usize = 4;
@@ -86,10 +86,12 @@ impl Grid {
 
     /// A point in units of nodes, kept within the grid.
     #[inline]
-    fn coordinates(&self, point: Vec3) -> Vec3 {
+    pub(super) fn coordinates(&self, point: Vec3) -> Vec3 {
         let free = (point - self.origin).scaled(self.per_metre);
         Vec3::from_fn(|axis| {
-            free[axis].clamp(Fx::ZERO, Fx::from_num(self.nodes[axis] - 1) - Fx::DELTA)
+            free[axis]
+                .min(Fx::ONE * (self.nodes[axis] as i64 - 1) - Fx::DELTA)
+                .max(Fx::ZERO)
         })
     }
 
@@ -100,6 +102,21 @@ impl Grid {
             low: [0, 1, 2].map(|axis| (low[axis] + fx!(0.499)).to_num()),
             high: [0, 1, 2].map(|axis| (high[axis] + fx!(0.501)).to_num()),
         }
+    }
+
+    /// A value of the nodes, blended trilinearly at a point.
+    #[inline]
+    pub(super) fn blend(&self, point: Vec3, value: impl Fn(usize) -> Fx) -> Fx {
+        let place = self.coordinates(point);
+        let low = |axis: usize| (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize;
+        let (first, up) = (self.index_of([low(0), low(1), low(2)]), self.nodes[0]);
+        let line = |start: usize| lerp(value(start), value(start + 1), place.x.frac());
+        let sheet = |start: usize| lerp(line(start), line(start + up), place.y.frac());
+        lerp(
+            sheet(first),
+            sheet(first + up * self.nodes[1]),
+            place.z.frac(),
+        )
     }
 
     /// The eight nodes around a point, with their trilinear weights.
@@ -127,6 +144,17 @@ impl Block {
     pub(crate) fn nodes(self) -> impl Iterator<Item = At> {
         let along = move |axis: usize| self.low[axis]..self.high[axis] + 1;
         along(2).flat_map(move |z| along(1).flat_map(move |y| along(0).map(move |x| [x, y, z])))
+    }
+
+    pub(super) fn joined(self, other: Self) -> Self {
+        Self {
+            low: [0, 1, 2].map(|axis| self.low[axis].min(other.low[axis])),
+            high: [0, 1, 2].map(|axis| self.high[axis].max(other.high[axis])),
+        }
+    }
+
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.low[axis] <= other.high[axis] && other.low[axis] <= self.high[axis])
     }
 
     /// The index of a face's layer of nodes.

@@ -1,10 +1,11 @@
 //! How far each node has moved, and how scuffed it is.
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::grid::{At, Block, CHUNK_SIDE, Grid};
 use crate::encoding;
-use crate::math::{Fx, Vec3};
+use crate::math::{Face, Fx, Vec3};
 use crate::shared::{Digest, Shared, combine};
 
 /// An offset counts in 1/8192 m, so an `i16` reaches 4 m.
@@ -17,6 +18,8 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    pub(super) const STEP_M: Fx = Fx::from_bits(1 << OFFSET_SHIFT);
+
     pub(crate) fn new(displacement: [Fx; 3], wear: u8) -> Self {
         let steps = |distance: Fx| distance.to_bits() >> OFFSET_SHIFT;
         let offset =
@@ -67,7 +70,7 @@ impl Lattice {
         self.chunks.get(chunk)?.as_ref().map(Digest::digest)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn node(&self, grid: &Grid, at: At) -> Node {
         match self.chunks.get(grid.chunk_of(at)) {
             Some(Some(chunk)) => {
@@ -81,13 +84,19 @@ impl Lattice {
     #[inline]
     pub(crate) fn set(&mut self, grid: &Grid, at: At, node: Node) {
         if self.node(grid, at) != node {
-            let [x, y, z] = at.map(|index| index % CHUNK_SIDE);
-            self.chunks.resize(grid.chunk_count(), None);
-            self.chunks[grid.chunk_of(at)]
-                .get_or_insert_default()
-                .edit()
-                .0[z][y][x] = node;
+            *self.node_mut(grid, at) = node;
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn node_mut(&mut self, grid: &Grid, at: At) -> &mut Node {
+        if self.chunks.is_empty() {
+            self.chunks.resize(grid.chunk_count(), None);
+        }
+        let chunk = self.chunks[grid.chunk_of(at)]
+            .get_or_insert_default()
+            .edit();
+        &mut chunk.0[at[2] % CHUNK_SIDE][at[1] % CHUNK_SIDE][at[0] % CHUNK_SIDE]
     }
 
     /// How far the metal that began at a point has moved.
@@ -95,32 +104,63 @@ impl Lattice {
         if !self.is_damaged() {
             return Vec3::ZERO;
         }
-        let weighted = grid
-            .around(rest)
-            .map(|(at, share)| self.node(grid, at).displacement() * share);
-        weighted.fold(Vec3::ZERO, |sum, part| sum + part)
+        // The hottest reader of the lattice, so it blends whole steps with 16-bit shares.
+        const SHARE_BITS: u32 = 16;
+        let place = grid.coordinates(rest);
+        let (low, beyond) = (
+            |axis: usize| (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize,
+            |axis: usize| place[axis].frac().to_bits() >> (Fx::FRAC_NBITS - SHARE_BITS),
+        );
+        let blend = |axis: usize, [a, b]: [[i64; 3]; 2]| {
+            let (near, far) = ((1 << SHARE_BITS) - beyond(axis), beyond(axis));
+            let part = |index: usize| a[index] * near + b[index] * far;
+            [part(0), part(1), part(2)]
+        };
+        let steps = |x: usize, y: usize, z: usize| {
+            let [x, y, z] = self.node(grid, [low(0) + x, low(1) + y, low(2) + z]).offset;
+            [x.into(), y.into(), z.into()]
+        };
+        let sum = blend(
+            2,
+            [
+                blend(
+                    1,
+                    [
+                        blend(0, [steps(0, 0, 0), steps(1, 0, 0)]),
+                        blend(0, [steps(0, 1, 0), steps(1, 1, 0)]),
+                    ],
+                ),
+                blend(
+                    1,
+                    [
+                        blend(0, [steps(0, 0, 1), steps(1, 0, 1)]),
+                        blend(0, [steps(0, 1, 1), steps(1, 1, 1)]),
+                    ],
+                ),
+            ],
+        );
+        Vec3::from_fn(|axis| Fx::from_bits(sum[axis] >> (3 * SHARE_BITS - OFFSET_SHIFT)))
+    }
+
+    /// How far a node has moved into a face.
+    #[inline(always)]
+    pub(super) fn depth(&self, grid: &Grid, at: At, face: Face) -> Fx {
+        let steps = i64::from(self.node(grid, at).offset[face.axis]);
+        -face.outward(Fx::from_bits(steps << OFFSET_SHIFT))
     }
 
     pub(crate) fn displacements(&self, grid: &Grid, block: Block) -> impl Iterator<Item = Vec3> {
         block.nodes().map(|at| self.node(grid, at).displacement())
     }
 
-    /// Strips paint around a point. An amount of 1 takes the node at that point to bare metal.
-    pub(crate) fn scuff(&mut self, grid: &Grid, rest: Vec3, amount: Fx) {
-        for (at, share) in grid.around(rest) {
-            let node = self.node(grid, at);
-            let added = (amount * share * i64::from(u8::MAX))
-                .round()
-                .saturating_to_num();
-            self.set(
-                grid,
-                at,
-                Node {
-                    wear: node.wear.saturating_add(added),
-                    ..node
-                },
-            );
-        }
+    /// The nodes that a scrape changes. An amount of 1 takes a node at that point to bare metal.
+    pub(crate) fn scuffed(&self, grid: &Grid, rest: Vec3, amount: Fx) -> ArrayVec<(At, Node), 8> {
+        let scuffed = |(at, share): (At, Fx)| {
+            let (node, added) = (self.node(grid, at), amount * share * i64::from(u8::MAX));
+            let wear = node.wear.saturating_add(added.round().saturating_to_num());
+            (wear != node.wear).then_some((at, Node { wear, ..node }))
+        };
+        grid.around(rest).filter_map(scuffed).collect()
     }
 }
 

@@ -10,6 +10,6 @@ mod shell;
 pub(crate) use grid::Grid;
 pub(crate) use lattice::{Lattice, Node};
 pub(crate) use law::{Crumple, Metal};
-pub(crate) use press::{Blow, Mark};
+pub(crate) use press::{Blow, Mark, Moved};
 pub(crate) use profile::{Casing, Profile};
 pub(crate) use shell::{Shell, Skin, SkinPoint};

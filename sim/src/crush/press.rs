@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::grid::At;
+use super::grid::{At, Block, Grid};
 use super::{Lattice, Node, Profile, SkinPoint};
 use crate::definition::MAX_NODES_ALONG;
 use crate::math::{Bounds, Face, Fx, Vec3, fx, ratio, sqrt};
@@ -33,6 +33,21 @@ pub(crate) struct Mark {
     pub(crate) advance_m: Fx,
 }
 
+/// For each axis, a block that holds every node which has moved along it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Moved(pub(super) [Option<Block>; 3]);
+
+impl Moved {
+    pub(super) fn everything(grid: &Grid) -> Self {
+        Self([Some(grid.whole()); 3])
+    }
+
+    fn note(&mut self, axis: usize, at: At) {
+        let (node, block) = (Block { low: at, high: at }, &mut self.0[axis]);
+        *block = Some(block.map_or(node, |block| block.joined(node)));
+    }
+}
+
 /// A blow, as one face feels it.
 struct Stamp {
     face: Face,
@@ -45,7 +60,7 @@ struct Stamp {
 }
 
 impl Lattice {
-    pub(crate) fn press(&mut self, profile: &Profile, blow: &Blow) {
+    pub(crate) fn press(&mut self, profile: &Profile, blow: &Blow, moved: &mut Moved) {
         let hull = &profile.hulls[profile.cells[blow.cell].hull];
         for stamp in Face::ALL
             .into_iter()
@@ -55,16 +70,20 @@ impl Lattice {
             let columns = profile.grid.block(&stamp.footprint.grown(profile.spread_m));
             for at in columns.layer(face.axis, hull.block.end(face)).nodes() {
                 let target = stamp.depth_at(profile.grid.position(at), profile.spread_m);
-                let depth = face.depth(self.node(&profile.grid, at).displacement());
+                let depth = self.depth(&profile.grid, at, face);
                 let push =
                     (target.min(hull.deepest_m[face.index()]) - depth).min(stamp.longest_push_m);
                 if push > fx!(0.0005) {
-                    self.fold_column(profile, face, at, hull.block.end(face.opposite()), push);
+                    let far_end = hull.block.end(face.opposite());
+                    for end in self.fold_column(profile, face, at, far_end, push) {
+                        moved.note(face.axis, end);
+                    }
                 }
             }
         }
     }
 
+    /// Gives the two ends of what it may have moved.
     fn fold_column(
         &mut self,
         profile: &Profile,
@@ -72,7 +91,7 @@ impl Lattice {
         outer: At,
         far_end: usize,
         push_m: Fx,
-    ) {
+    ) -> [At; 2] {
         let (grid, axis) = (&profile.grid, face.axis);
         let inward = |steps: usize| {
             let mut at = outer;
@@ -83,12 +102,13 @@ impl Lattice {
             };
             at
         };
-        let depth = |at: At| face.depth(self.node(grid, at).displacement());
         let mut gaps = ArrayVec::<Gap, MAX_NODES_ALONG>::new();
         let (mut decay, usable) = (Fx::ONE, grid.spacing[axis] * (Fx::ONE - FOLDED_SHARE));
+        let mut far_m = self.depth(grid, outer, face);
         while gaps.len() < outer[axis].abs_diff(far_end) && decay > NEGLIGIBLE_DECAY {
             let (near, far) = (inward(gaps.len()), inward(gaps.len() + 1));
-            let slack_m = (usable - depth(near) + depth(far)).max(Fx::ZERO);
+            let near_m = std::mem::replace(&mut far_m, self.depth(grid, far, face));
+            let slack_m = (usable - near_m + far_m).max(Fx::ZERO);
             let compliance = profile.compliance(near, axis) + profile.compliance(far, axis);
             gaps.push(Gap {
                 slack_m,
@@ -110,14 +130,21 @@ impl Lattice {
         } else {
             outer[axis].wrapping_sub(1)
         };
-        if beyond[axis] < grid.nodes[axis] {
-            self.push_node(profile, face, beyond, moved);
+        if beyond[axis] >= grid.nodes[axis] {
+            return [outer, inward(gaps.len())];
         }
+        self.push_node(profile, face, beyond, moved);
+        [beyond, inward(gaps.len())]
     }
 
     /// Moves a node inward as far as its limit allows, and says how far that was.
+    #[inline(always)]
     fn push_node(&mut self, profile: &Profile, face: Face, at: At, distance_m: Fx) -> Fx {
-        let node = self.node(&profile.grid, at);
+        if distance_m < Node::STEP_M {
+            return Fx::ZERO;
+        }
+        let place = self.node_mut(&profile.grid, at);
+        let node = *place;
         let pushed = |distance| node.moved(face.axis, -face.outward(distance));
         let (before, limit) = (node.displacement(), profile.max_displacement_m);
         let mut after: Node = pushed(distance_m);
@@ -126,7 +153,7 @@ impl Lattice {
             let room = sqrt(limit * limit - sideways.dot(sideways)) - face.depth(before);
             after = pushed(room.max(Fx::ZERO));
         }
-        self.set(&profile.grid, at, after);
+        *place = after;
         face.depth(after.displacement() - before)
     }
 }
@@ -186,10 +213,10 @@ impl Stamp {
             offset
         };
         let inside = self.footprint.nearest(node);
-        let fade = Fx::ONE - lateral(node - inside).length() / spread_m;
-        if fade <= Fx::ZERO {
+        if lateral(node - inside).is_longer_than(spread_m) {
             return Fx::ZERO;
         }
+        let fade = Fx::ONE - lateral(node - inside).length() / spread_m;
         let (mut sum, mut weights) = (Fx::ZERO, Fx::ZERO);
         for &(place, depth) in &self.targets {
             let offset = lateral(inside - place);

@@ -114,10 +114,8 @@ impl Profile {
 
     pub(super) fn stiffness(&self, rest: Vec3, outward: Vec3) -> Fx {
         let shares = outward.scaled(outward);
-        let nodes = self.grid.around(rest);
-        nodes
-            .map(|(at, weight)| self.stiffness[self.grid.index_of(at)].dot(shares) * weight)
-            .sum()
+        self.grid
+            .blend(rest, |node| self.stiffness[node].dot(shares))
     }
 
     #[inline]

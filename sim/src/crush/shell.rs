@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lattice, Profile};
+use super::{Lattice, Moved, Profile};
 use crate::encoding;
 use crate::math::{Bounds, Face, Faces, Fx, Vec3, fx};
 use crate::physics::Cell;
@@ -62,21 +62,27 @@ impl Shell {
     }
 
     /// Moves the cells to follow the lattice.
-    pub(crate) fn refit(&mut self, profile: &Profile) {
+    pub(crate) fn refit(&mut self, profile: &Profile, moved: &Moved) {
         for (cell, rest) in self.cells.iter_mut().zip(&profile.cells) {
-            (cell.bounds, cell.bulge_m) = (cell.undented, Fx::ZERO);
-            for face in Face::ALL
-                .into_iter()
-                .filter(|&face| !rest.cell.seams.has(face))
-            {
-                let depths = Depths::of(
-                    self.lattice
-                        .displacements(&profile.grid, rest.block.face(face)),
-                    face,
-                );
-                self.crush_m[face.index()] = self.crush_m[face.index()].max(depths.deepest_m);
-                if profile.deform_collision {
-                    recede(cell, face, &depths);
+            for axis in 0..3 {
+                let open = [false, true]
+                    .map(|high| Face { axis, high })
+                    .into_iter()
+                    .filter(|&face| !rest.cell.seams.has(face));
+                let has_moved =
+                    |face| moved.0[axis].is_some_and(|block| block.meets(&rest.block.face(face)));
+                if !open.clone().any(has_moved) {
+                    continue;
+                }
+                cell.unfold(axis);
+                for face in open {
+                    let nodes = rest.block.face(face).nodes();
+                    let depths =
+                        Depths::of(nodes.map(|at| self.lattice.depth(&profile.grid, at, face)));
+                    self.crush_m[face.index()] = self.crush_m[face.index()].max(depths.deepest_m);
+                    if profile.deform_collision {
+                        recede(cell, face, &depths);
+                    }
                 }
             }
         }
@@ -111,7 +117,7 @@ impl Shell {
                 cell.bounds.inset(face, depth);
             }
         }
-        self.refit(profile);
+        self.refit(profile, &Moved::everything(&profile.grid));
     }
 }
 
@@ -123,14 +129,12 @@ struct Depths {
 }
 
 impl Depths {
-    fn of(displacements: impl Iterator<Item = Vec3>, face: Face) -> Self {
+    fn of(depths_m: impl Iterator<Item = Fx>) -> Self {
         let (mut sum, mut count, mut shallowest, mut deepest_m) = (Fx::ZERO, 0, None, Fx::ZERO);
-        displacements
-            .map(|moved| face.depth(moved).max(Fx::ZERO))
-            .for_each(|depth| {
-                (sum, count, deepest_m) = (sum + depth, count + 1, deepest_m.max(depth));
-                shallowest = Some(shallowest.map_or(depth, |least: Fx| least.min(depth)));
-            });
+        depths_m.map(|depth| depth.max(Fx::ZERO)).for_each(|depth| {
+            (sum, count, deepest_m) = (sum + depth, count + 1, deepest_m.max(depth));
+            shallowest = Some(shallowest.map_or(depth, |least: Fx| least.min(depth)));
+        });
         Self {
             shallowest_m: shallowest.unwrap_or_default(),
             mean_m: sum / count.max(1),
@@ -141,7 +145,8 @@ impl Depths {
 
 fn recede(cell: &mut Cell, face: Face, depths: &Depths) {
     cell.bounds.inset(face, depths.mean_m);
-    cell.bulge_m = cell.bulge_m.max(depths.mean_m - depths.shallowest_m);
+    let bulge_m = &mut cell.bulges_m[face.axis];
+    *bulge_m = (depths.mean_m - depths.shallowest_m).max(*bulge_m);
     let back = face.opposite();
     let wanted = if cell.seams.has(back) {
         STURDY_THICKNESS_M

@@ -239,6 +239,11 @@ impl Faces {
         self.0 >> face.index() & 1 == 1
     }
 
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Face> {
         Face::ALL.into_iter().filter(move |&face| self.has(face))
     }
@@ -254,7 +259,7 @@ impl Faces {
 }
 
 /// A box in the world, rounded outward to 1/256 m: half the size of [`Bounds`], for the broad phase.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reach {
     min: [i32; 3],
     max: [i32; 3],
@@ -276,6 +281,12 @@ impl Reach {
         (0..3).fold(true, |meets, axis| {
             meets & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
         })
+    }
+
+    /// The first and the last of the strips, 4 m wide, that it covers along an axis.
+    #[inline]
+    pub(crate) fn strips(&self, axis: usize) -> (i32, i32) {
+        (self.min[axis] >> 10, self.max[axis] >> 10)
     }
 
     pub(super) fn longest_axis(&self) -> usize {

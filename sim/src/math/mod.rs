@@ -7,6 +7,7 @@
 
 mod bounds;
 mod curve;
+mod number;
 mod random;
 mod reach_tree;
 mod rotation;
@@ -16,12 +17,13 @@ mod vector;
 pub use bounds::Bounds;
 pub(crate) use bounds::{Face, Faces, Reach};
 pub use curve::Curve;
+pub use number::Fx;
 pub(crate) use random::Random;
 pub(crate) use reach_tree::ReachTree;
 pub(crate) use rotation::Mat3;
 pub use rotation::Quat;
-pub use scalar::Fx;
 pub(crate) use scalar::{
-    RADIANS_PER_DEGREE, TAU, approach, fx, hypot, lerp, ramp, ratio, signed_like, sin_cos, sqrt,
+    RADIANS_PER_DEGREE, TAU, approach, fx, hypot, inverse, lerp, ramp, ratio, signed_like, sin_cos,
+    sqrt,
 };
 pub use vector::Vec3;

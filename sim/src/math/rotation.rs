@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fx, Vec3, fx, hypot, ratio, sin_cos};
+use super::{Fx, Vec3, fx, hypot, inverse, sin_cos};
 
 /// A unit quaternion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +79,7 @@ impl Quat {
 
     fn normalised(self) -> Self {
         let square = self.vector.dot(self.vector) + self.scalar * self.scalar;
-        let scale = ratio(Fx::ONE, super::sqrt(square));
+        let scale = inverse(super::sqrt(square));
         Self {
             vector: self.vector * scale,
             scalar: self.scalar * scale,

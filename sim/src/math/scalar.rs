@@ -1,7 +1,6 @@
-//! The number type, and what `fixed` lacks or does slowly.
+//! Functions of numbers.
 
-/// 32 whole bits and 32 fraction bits. Sixteen fraction bits would round a bus's inverse inertia to zero.
-pub type Fx = fixed::types::I32F32;
+use super::Fx;
 
 /// A decimal literal as an [`Fx`], parsed by the compiler with no float involved.
 macro_rules! fx {
@@ -30,13 +29,36 @@ pub(super) fn narrow(sum: i128) -> Fx {
 
 /// The root of a sum of [`wide`] squares, good to 32 significant bits.
 ///
-/// Dropping low bits until the sum fits a `u64` is several times faster than `fixed`'s exact root.
+/// Dropping low bits until the sum fits a `u64` is several times faster than an exact root.
 #[inline]
 pub(super) fn sqrt_wide(sum: i128) -> Fx {
     let sum = sum.max(0) as u128;
     let half_shift = 65u32.saturating_sub(sum.leading_zeros()) / 2;
-    let root = ((sum >> (2 * half_shift)) as u64).isqrt();
+    let root = whole_root((sum >> (2 * half_shift)) as u64);
     Fx::from_bits((root << half_shift) as i64)
+}
+
+/// `u64::isqrt`, with one division for its three: a table gives 16 bits, and Heron's step doubles them.
+#[inline(always)]
+fn whole_root(square: u64) -> u64 {
+    /// The roots of each multiple of 2^56.
+    static ROOTS: [u64; 257] = {
+        let (mut roots, mut index) = ([0; 257], 0);
+        while index < roots.len() {
+            roots[index] = ((index as u128) << 56).isqrt() as u64;
+            index += 1;
+        }
+        roots
+    };
+    if square == 0 {
+        return 0;
+    }
+    let half_shift = square.leading_zeros() / 2;
+    let large = square << (2 * half_shift);
+    let (row, beyond) = ((large >> 56) as usize, large >> 32 & 0xff_ffff);
+    let guess = ROOTS[row] + (((ROOTS[row + 1] - ROOTS[row]) * beyond) >> 24);
+    let root = ((guess + large / guess) / 2).min(u32::MAX.into());
+    (root - u64::from(root * root > large)) >> half_shift
 }
 
 /// The square root; zero for a negative number.
@@ -55,6 +77,16 @@ pub(crate) fn ratio(top: Fx, bottom: Fx) -> Fx {
         Fx::ZERO
     } else {
         top.saturating_div(bottom)
+    }
+}
+
+/// One over a number that is not negative; zero where that would overflow.
+#[inline]
+pub(crate) fn inverse(value: Fx) -> Fx {
+    if value > Fx::DELTA * 2 {
+        value.recip()
+    } else {
+        Fx::ZERO
     }
 }
 
@@ -98,7 +130,7 @@ pub(crate) fn sin_cos(radians: Fx) -> (Fx, Fx) {
             .fold(Fx::ONE, |sum, &divisor| Fx::ONE - square * sum / divisor)
     };
     let (sin, cos) = (x * series([72, 42, 20, 6]), series([56, 30, 12, 2]));
-    match quarter_turns.to_num::<i64>() & 3 {
+    match quarter_turns.to_bits() >> Fx::FRAC_NBITS & 3 {
         0 => (sin, cos),
         1 => (cos, -sin),
         2 => (-sin, -cos),
@@ -114,11 +146,19 @@ mod tests {
     fn roots_agree_with_the_exact_ones_at_every_size() {
         for shift in 0..60 {
             let value = Fx::from_bits(7 << shift);
-            let (ours, exact) = (sqrt(value), value.sqrt());
+            let exact = Fx::from_bits((i128::from(value.to_bits()) << 32).isqrt() as i64);
             assert!(
-                ours.dist(exact) <= Fx::DELTA + (exact >> 30),
+                sqrt(value).dist(exact) <= Fx::DELTA + exact / (1 << 30),
                 "root of {value}"
             );
+        }
+        for root in (0..1 << 32)
+            .step_by(65_521)
+            .chain([1, 2, 1 << 31, (1 << 32) - 1])
+        {
+            for square in [root * root, root * root + root * 2] {
+                assert_eq!(whole_root(square), root);
+            }
         }
         assert_eq!(sqrt(fx!(-1)), 0);
     }

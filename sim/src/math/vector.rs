@@ -37,7 +37,7 @@ impl Vec3 {
 
     pub(crate) fn to_thousandths(self) -> [i32; 3] {
         [self.x, self.y, self.z]
-            .map(|part| part.saturating_mul_int(1000).saturating_round().to_num())
+            .map(|part| part.saturating_mul_int(1000).saturating_add(Fx::ONE / 2).to_num())
     }
 
     #[inline(always)]
@@ -118,7 +118,7 @@ impl Vec3 {
     pub(crate) fn direction(self) -> Option<Self> {
         const SHORTEST: Fx = Fx::from_bits(1 << 16);
         let length = self.length();
-        (length >= SHORTEST).then(|| self * (Fx::ONE / length))
+        (length >= SHORTEST).then(|| self * length.recip())
     }
 
     #[inline]
@@ -169,7 +169,11 @@ impl Index<usize> for Vec3 {
 
     #[inline(always)]
     fn index(&self, axis: usize) -> &Fx {
-        [&self.x, &self.y, &self.z][axis]
+        match axis {
+            0 => &self.x,
+            1 => &self.y,
+            _ => &self.z,
+        }
     }
 }
 
@@ -253,7 +257,7 @@ mod tests {
         for scale in [fx!(0.000001), fx!(1), fx!(100000000)] {
             let length = (Vec3::new(fx!(2), fx!(3), fx!(6)) * scale).length();
             assert!(
-                length.dist(scale * 7) <= Fx::DELTA + (scale >> 27),
+                length.dist(scale * 7) <= Fx::DELTA + scale / (1 << 27),
                 "{length}"
             );
         }

@@ -1,49 +1,47 @@
-//! All bodies, in pages that saved states share. A page whose bodies sleep costs nothing to save or hash,
-//! and the pages double as the broad phase.
+//! All bodies. Those awake lie in a plain list, which a save copies. Sleepers lie in pages that saved states
+//! share, and cost nothing to save or hash.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Body;
+use super::bins::{Bins, GROUP_SIZE, places_in};
 use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use crate::math::Reach;
 use crate::shared::{Digest, Shared, combine};
 use crate::{BodyId, encoding};
 
-const PAGE_SIZE: usize = 4;
+const PAGE_SIZE: usize = 8;
 
 /// Every prop, car and piece of debris that the other limits allow.
 pub(crate) const MAX_BODIES: usize = crate::definition::MAX_PROPS + 512;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 struct Page([Option<Slot>; PAGE_SIZE]);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Slot {
+    id: BodyId,
     reach: Reach,
     body: Body,
 }
 
-/// What a search needs to know of a page, kept where it can be read without following a pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Summary {
-    reach: Option<Reach>,
-    any_awake: bool,
+/// Where a run of ids are kept, and where in the world. It follows from the bodies, so it is neither sent
+/// nor hashed.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    taken: u64,
+    awake: u64,
+    /// For each that is awake, its place in that list.
+    rows: [u16; GROUP_SIZE],
+    bins: Bins,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub(crate) struct Bodies {
+    /// In no order that a step may depend on.
+    awake: Vec<Slot>,
     pages: Vec<Shared<Page>>,
-    summaries: Vec<Summary>,
-}
-
-impl Page {
-    fn summary(&self) -> Summary {
-        let slots = || self.0.iter().flatten();
-        Summary {
-            reach: slots().map(|slot| slot.reach).reduce(Reach::joined),
-            any_awake: slots().any(|slot| !slot.body.asleep),
-        }
-    }
+    groups: Vec<Group>,
 }
 
 impl Bodies {
@@ -52,14 +50,24 @@ impl Bodies {
         self.pages.len() * PAGE_SIZE
     }
 
+    #[inline]
     pub(crate) fn find(&self, id: BodyId) -> Option<&Body> {
-        self.slot(id).map(|slot| &slot.body)
+        self.slot(id.0.into()).map(|slot| &slot.body)
     }
 
     #[inline]
-    fn slot(&self, id: BodyId) -> Option<&Slot> {
-        let index = usize::from(id.0);
-        self.pages.get(index / PAGE_SIZE)?.0[index % PAGE_SIZE].as_ref()
+    fn slot(&self, index: usize) -> Option<&Slot> {
+        match self.row(index) {
+            Some(row) => Some(&self.awake[row]),
+            None => self.pages.get(index / PAGE_SIZE)?.0[index % PAGE_SIZE].as_ref(),
+        }
+    }
+
+    /// A body's place among those awake.
+    #[inline]
+    fn row(&self, index: usize) -> Option<usize> {
+        let (group, place) = (self.groups.get(index / GROUP_SIZE)?, index % GROUP_SIZE);
+        (group.awake >> place & 1 == 1).then(|| group.rows[place].into())
     }
 
     #[inline]
@@ -70,52 +78,89 @@ impl Bodies {
 
     /// Everywhere that a body may get to in the next tick.
     pub(crate) fn reach(&self, id: BodyId) -> Reach {
-        self.slot(id).map(|slot| slot.reach).unwrap_or_default()
+        self.slot(id.0.into())
+            .map(|slot| slot.reach)
+            .unwrap_or_default()
     }
 
     /// Adds a body under the lowest free id.
     pub(crate) fn add(&mut self, body: Body) -> BodyId {
-        let free = self
-            .pages
-            .iter()
-            .flat_map(|page| &page.0)
-            .position(Option::is_none);
-        let id = BodyId(free.unwrap_or(self.capacity()) as u16);
-        if free.is_none() {
-            self.pages.push(Shared::default());
-            self.summaries.push(Summary::default());
+        let free = self.indices(|group| !group.taken).next();
+        let index = free.unwrap_or(self.capacity());
+        self.make_room(index + 1);
+        self.set(BodyId(index as u16), body);
+        BodyId(index as u16)
+    }
+
+    fn make_room(&mut self, count: usize) {
+        if count > self.capacity() {
+            let empty = Group {
+                taken: 0,
+                awake: 0,
+                rows: [0; GROUP_SIZE],
+                bins: Bins::default(),
+            };
+            self.pages
+                .resize_with(count.div_ceil(PAGE_SIZE), Shared::default);
+            self.groups.resize(count.div_ceil(GROUP_SIZE), empty);
         }
-        self.set(id, body);
-        id
     }
 
     pub(crate) fn set(&mut self, id: BodyId, body: Body) {
-        self.write(
-            id,
-            Some(Slot {
-                reach: body.reach(),
-                body,
-            }),
-        );
+        let (index, reach) = (usize::from(id.0), body.reach());
+        let (slot, place) = (Slot { id, reach, body }, index % GROUP_SIZE);
+        let row = self.row(index).filter(|_| !body.asleep);
+        if row.is_none() {
+            self.take(index);
+        }
+        let group = &mut self.groups[index / GROUP_SIZE];
+        group.taken |= 1 << place;
+        group.bins.toggle(place, &reach);
+        match row {
+            Some(row) => {
+                group.bins.toggle(place, &self.awake[row].reach);
+                self.awake[row] = slot;
+            }
+            None if body.asleep => {
+                self.pages[index / PAGE_SIZE].edit().0[index % PAGE_SIZE] = Some(slot)
+            }
+            None => {
+                group.awake |= 1 << place;
+                group.rows[place] = self.awake.len() as u16;
+                self.awake.push(slot);
+            }
+        }
     }
 
     pub(crate) fn remove(&mut self, id: BodyId) {
         self.wake_around(id);
-        self.write(id, None);
+        self.take(id.0.into());
     }
 
-    fn write(&mut self, id: BodyId, slot: Option<Slot>) {
-        let (page, place) = (usize::from(id.0) / PAGE_SIZE, usize::from(id.0) % PAGE_SIZE);
-        self.pages[page].edit().0[place] = slot;
-        self.summaries[page] = self.pages[page].summary();
+    fn take(&mut self, index: usize) {
+        let Some(reach) = self.slot(index).map(|slot| slot.reach) else {
+            return;
+        };
+        match self.row(index) {
+            Some(row) => {
+                self.awake.swap_remove(row);
+                if let Some(moved) = self.awake.get(row).map(|slot| usize::from(slot.id.0)) {
+                    self.groups[moved / GROUP_SIZE].rows[moved % GROUP_SIZE] = row as u16;
+                }
+            }
+            None => self.pages[index / PAGE_SIZE].edit().0[index % PAGE_SIZE] = None,
+        }
+        let (group, place) = (&mut self.groups[index / GROUP_SIZE], index % GROUP_SIZE);
+        group.taken &= !(1 << place);
+        group.awake &= !(1 << place);
+        group.bins.toggle(place, &reach);
     }
 
     /// Wakes a body, and starts its wait for sleep afresh.
     pub(crate) fn wake(&mut self, id: BodyId) {
-        let mut body = *self.get(id);
+        let body = self.get(id);
         if body.asleep || body.drowse.has_begun() {
-            body.wake();
-            self.set(id, body);
+            self.change(id, |_| {});
         }
     }
 
@@ -137,46 +182,43 @@ impl Bodies {
     }
 
     pub(crate) fn wake_in(&mut self, reach: Reach) {
-        let mut neighbours = Vec::new();
-        self.search(reach, &mut neighbours);
-        neighbours
-            .into_iter()
-            .for_each(|neighbour| self.wake(neighbour));
+        for group in 0..self.groups.len() {
+            for place in places_in(self.groups[group].bins.near(&reach)) {
+                let id = BodyId((group * GROUP_SIZE + place) as u16);
+                if self.reach(id).meets(&reach) {
+                    self.wake(id);
+                }
+            }
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.slots_where(|_| true)
-            .map(|(id, slot)| (id, &slot.body))
+        self.slots(|group| group.taken)
+            .map(|slot| (slot.id, &slot.body))
     }
 
     pub(crate) fn awake(&self) -> impl Iterator<Item = BodyId> {
-        let slots = self.slots_where(|summary| summary.any_awake);
-        slots
-            .filter(|(_, slot)| !slot.body.asleep)
-            .map(|(id, _)| id)
+        self.indices(|group| group.awake)
+            .map(|index| BodyId(index as u16))
     }
 
-    /// Lists the bodies that may get within `reach`, by rising id.
-    pub(crate) fn search(&self, reach: Reach, found: &mut Vec<BodyId>) {
-        found.clear();
-        self.slots_where(|summary| summary.reach.is_some_and(|page| page.meets(&reach)))
-            .filter(|(_, slot)| slot.reach.meets(&reach))
-            .for_each(|(id, _)| found.push(id));
+    /// The bodies that may get within `reach`, by rising id.
+    #[inline]
+    pub(crate) fn search(&self, reach: Reach) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.slots(move |group| group.bins.near(&reach))
+            .filter(move |slot| slot.reach.meets(&reach))
+            .map(|slot| (slot.id, &slot.body))
     }
 
     #[inline]
-    fn slots_where(
-        &self,
-        wanted: impl Fn(&Summary) -> bool,
-    ) -> impl Iterator<Item = (BodyId, &Slot)> {
-        let pages = self
-            .summaries
-            .iter()
-            .enumerate()
-            .filter(move |(_, summary)| wanted(summary));
-        pages.flat_map(|(page, _)| {
-            let slots = (page * PAGE_SIZE..).zip(&self.pages[page].0);
-            slots.filter_map(|(index, slot)| Some((BodyId(index as u16), slot.as_ref()?)))
+    fn slots(&self, wanted: impl Fn(&Group) -> u64) -> impl Iterator<Item = &Slot> {
+        self.indices(wanted).filter_map(|index| self.slot(index))
+    }
+
+    #[inline]
+    fn indices(&self, wanted: impl Fn(&Group) -> u64) -> impl Iterator<Item = usize> {
+        (self.groups.iter().enumerate()).flat_map(move |(number, group)| {
+            places_in(wanted(group)).map(move |place| number * GROUP_SIZE + place)
         })
     }
 
@@ -193,41 +235,62 @@ impl Bodies {
             .map(|(id, _)| id)
             .eq(listed)
     }
-
-    pub(crate) fn is_valid(&self) -> bool {
-        self.capacity() <= MAX_BODIES
-            && self
-                .pages
-                .iter()
-                .map(|page| page.summary())
-                .eq(self.summaries.iter().copied())
-            && self.iter().all(|(_, body)| body.is_valid())
-    }
 }
 
 impl Clone for Bodies {
     fn clone(&self) -> Self {
-        Self {
-            pages: self.pages.clone(),
-            summaries: self.summaries.clone(),
-        }
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
     }
 
     fn clone_from(&mut self, source: &Self) {
+        self.awake.clone_from(&source.awake);
         self.pages.clone_from(&source.pages);
-        self.summaries.clone_from(&source.summaries);
+        self.groups.clone_from(&source.groups);
+    }
+}
+
+impl Serialize for Bodies {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.capacity()).map(|index| self.find(BodyId(index as u16))))
+    }
+}
+
+/// It checks the bodies, since only a valid one can be given its place.
+impl<'de> Deserialize<'de> for Bodies {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let list = Vec::<Option<Box<Body>>>::deserialize(deserializer)?;
+        let is_whole_pages = list.len() <= MAX_BODIES && list.len().is_multiple_of(PAGE_SIZE);
+        if !is_whole_pages || !list.iter().flatten().all(|body| body.is_valid()) {
+            return Err(de::Error::custom("its bodies are outside their limits"));
+        }
+        let mut bodies = Self::default();
+        bodies.make_room(list.len());
+        for (body, id) in list.into_iter().zip(0..) {
+            if let Some(body) = body {
+                bodies.set(BodyId(id), *body);
+            }
+        }
+        Ok(bodies)
     }
 }
 
 impl Digest for Page {
     fn digest(&self) -> u64 {
-        encoding::digest(self)
+        encoding::digest(
+            &self
+                .0
+                .each_ref()
+                .map(|slot| slot.as_ref().map(|slot| &slot.body)),
+        )
     }
 }
 
-/// The summaries follow from the pages, which [`Bodies::is_valid`] confirms, so they need no hashing.
 impl Digest for Bodies {
     fn digest(&self) -> u64 {
-        combine(self.pages.iter().map(Digest::digest))
+        let awake =
+            (self.slots(|group| group.awake)).map(|slot| encoding::digest(&(slot.id, &slot.body)));
+        combine(self.pages.iter().map(Digest::digest).chain(awake))
     }
 }

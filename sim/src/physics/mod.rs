@@ -1,5 +1,6 @@
 //! Rigid bodies: their storage, collision and the solver. It knows tyres and crumpling, but no cars.
 
+mod bins;
 mod bodies;
 mod body;
 mod collide;
@@ -35,4 +36,4 @@ const SUBSTEP_HZ: i64 = TICK_HZ * SUBSTEPS;
 pub(crate) const SLOP_M: Fx = fx!(0.005);
 
 /// Bodies at rest this near to each other are in contact.
-pub(crate) const NEAR_M: Fx = SLOP_M.strict_mul_int(4);
+pub(crate) const NEAR_M: Fx = Fx::from_bits(SLOP_M.to_bits() * 4);

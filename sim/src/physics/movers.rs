@@ -23,10 +23,12 @@ pub(crate) struct Mover {
 pub(super) struct Motion {
     pub(super) velocity: Vec3,
     pub(super) spin: Vec3,
-    pub(super) inverse_mass: Fx,
+
     /// Movement since the start of the tick.
     pub(super) shift: Vec3,
     pub(super) turn: Vec3,
+    /// The last pass over the contacts that may yet change it.
+    pub(super) last_pass: u8,
 }
 
 /// The movers at the two ends of a constraint. The second is absent for the ground or a solid.
@@ -102,7 +104,7 @@ impl Movers {
         self.motions.push(Motion {
             velocity: body.velocity,
             spin: body.spin,
-            inverse_mass: body.inverse_mass,
+
             ..Motion::default()
         });
     }

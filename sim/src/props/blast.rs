@@ -93,8 +93,8 @@ impl World {
                     blast.on(arena, &solid.bounds, solid.centre, &solid.basis)?,
                 ))
             });
-        let (mut props, mut bodies) = (rooted.collect::<Vec<_>>(), Vec::new());
-        self.bodies.search(reach, &mut bodies);
+        let mut props: Vec<_> = rooted.collect();
+        let bodies: Vec<_> = self.bodies.search(reach).map(|(id, _)| id).collect();
         for id in bodies {
             let body = self.bodies.get(id);
             if let Some(exposure) =

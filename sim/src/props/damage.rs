@@ -48,7 +48,8 @@ impl PropKind {
 
     pub(crate) fn stage(&self, health: u32) -> u8 {
         let is_reached = |share: &&Fx| {
-            health < self.health && (**share * i64::from(self.health)).round() >= health
+            health < self.health
+                && (**share * i64::from(self.health)).round() >= Fx::from_num(health)
         };
         self.stages.iter().filter(is_reached).count() as u8
     }

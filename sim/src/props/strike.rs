@@ -113,7 +113,7 @@ impl World {
         let trunk = self.bodies.get(tree);
         let shared_mps = ratio(
             speed_mps * trunk.inverse_mass,
-            trunk.inverse_mass + strike.mass_kg.saturating_recip(),
+            trunk.inverse_mass + Fx::ONE.saturating_div(strike.mass_kg),
         );
         let across = strike.direction.cross(Vec3::Y);
         let aside = if (trunk.position - striker.position).dot(across) < 0 {

@@ -8,9 +8,7 @@ use crate::physics::{Body, Collider, collide};
 impl World {
     /// Whether none of the bodies that matter touches the outline of `space`.
     pub(crate) fn is_clear_of_bodies(&self, space: &Body, matters: impl Fn(&Body) -> bool) -> bool {
-        let mut neighbours = Vec::new();
-        self.bodies.search(reach_of(space), &mut neighbours);
-        let bodies = neighbours.iter().map(|&id| self.bodies.get(id));
+        let bodies = self.bodies.search(reach_of(space)).map(|(_, body)| body);
         !touches_any(space, bodies.filter(|body| matters(body)).map(outline_of))
     }
 

@@ -1,7 +1,7 @@
 //! What has a lattice: every car, and some props.
 
 use super::World;
-use crate::crush::{Blow, Mark, Metal, Profile, Shell, Skin};
+use crate::crush::{Blow, Mark, Metal, Moved, Profile, Shell, Skin};
 use crate::math::{Fx, Mat3, Vec3};
 use crate::physics::{Body, BodyKind, Collider};
 use crate::props::Cause;
@@ -133,16 +133,14 @@ impl World {
             }]
             .into_iter()
             .collect();
-            let shell = self.shell_mut(content, owner);
-            shell.lattice.press(
-                profile,
-                &Blow {
-                    cell,
-                    outward,
-                    marks,
-                },
-            );
-            shell.refit(profile);
+            let (shell, mut moved) = (self.shell_mut(content, owner), Moved::default());
+            let blow = Blow {
+                cell,
+                outward,
+                marks,
+            };
+            shell.lattice.press(profile, &blow, &mut moved);
+            shell.refit(profile, &moved);
             self.note_dent(owner, metal.skin.rest, outward);
         }
         if let Crushable::Car(car) = owner {

@@ -15,7 +15,7 @@ use crate::props::Props;
 use crate::roster::Seat;
 use crate::shared::{Digest, Shared, combine};
 use crate::slots::Slots;
-use crate::step::{Crash, Scratch};
+use crate::step::Crash;
 use crate::vehicle::Car;
 use crate::{BodyId, CarId, Content, DataError, Driver, SeatId, Setup, encoding};
 
@@ -48,9 +48,6 @@ pub(crate) struct World {
     /// The last step's output. No step reads it, so it is neither sent nor hashed.
     #[serde(skip)]
     pub(crate) events: Vec<Happening>,
-    /// Working memory. It is emptied before each use, and kept only to spare the allocator.
-    #[serde(skip)]
-    pub(crate) scratch: Option<Box<Scratch>>,
 }
 
 impl State {
@@ -101,7 +98,6 @@ impl State {
             touches,
             crashes,
             events: _,
-            scratch: _,
         } = &self.0;
         [
             ("match", encoding::digest(&(tick, setup, end_tick, random))),
@@ -163,7 +159,6 @@ impl Clone for State {
             touches,
             crashes,
             events,
-            scratch: _,
         } = &source.0;
         let copy = &mut self.0;
         (copy.tick, copy.setup, copy.random) = (*tick, *setup, *random);
@@ -196,7 +191,6 @@ impl World {
             touches: Touches::default(),
             crashes: Vec::new(),
             events: Vec::new(),
-            scratch: None,
         }
     }
 

@@ -19,7 +19,7 @@ impl World {
             "cars",
             self.cars.capacity() <= most_cars && self.shells.capacity() == self.cars.capacity(),
         )?;
-        require("bodies", self.bodies.is_valid())?;
+
         require(
             "bodies",
             self.bodies

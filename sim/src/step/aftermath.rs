@@ -2,7 +2,7 @@
 
 use super::crash::{Party, parties};
 use super::{Crash, Pair, Scratch};
-use crate::crush::{Blow, Mark};
+use crate::crush::{Blow, Mark, Moved};
 use crate::event::{EventKind, HIT_GAP_TICKS, Happening, LEAST_IMPACT_MPS, Obstacle};
 use crate::math::{Fx, Vec3, fx, lerp, ramp, ratio};
 use crate::physics::{BodyKind, Contact, Manifold, ManifoldPoint, Other, TICK_HZ};
@@ -228,19 +228,24 @@ impl Outcome<'_> {
                     .skin_of(party.owner, party.profile)
                     .point(manifold.cells[party.end].into(), at, outward)
                     .rest;
-                let amount = pressure * scrape.speed_mps / (STRIPPING_M * TICK_HZ);
-                world.shell_mut(content, party.owner).lattice.scuff(
+                let (grid, amount) = (
                     &party.profile.grid,
-                    rest,
-                    amount,
+                    pressure * scrape.speed_mps / (STRIPPING_M * TICK_HZ),
                 );
+                let lattice = &world.skin_of(party.owner, party.profile).shell.lattice;
+                for (at, node) in lattice.scuffed(grid, rest, amount) {
+                    world
+                        .shell_mut(content, party.owner)
+                        .lattice
+                        .set(grid, at, node);
+                }
             }
         }
     }
 
     /// Presses what a body yielded into its lattice, and gives the sum of it over all points.
     fn dent(&self, content: &Content, world: &mut World, party: &Party<'_>) -> Fx {
-        let (profile, mut sum_m) = (party.profile, Fx::ZERO);
+        let (profile, mut sum_m, mut moved) = (party.profile, Fx::ZERO, Moved::default());
         for (manifold, contact) in self.scratch.contacts_of(self.pair) {
             let metals = || {
                 let crumples = contact
@@ -266,13 +271,13 @@ impl Outcome<'_> {
                 world
                     .shell_mut(content, party.owner)
                     .lattice
-                    .press(profile, &blow);
+                    .press(profile, &blow, &mut moved);
                 world.note_dent(party.owner, point, outward);
                 sum_m += dented_m;
             }
         }
         if sum_m > Fx::ZERO {
-            world.shell_mut(content, party.owner).refit(profile);
+            world.shell_mut(content, party.owner).refit(profile, &moved);
         }
         sum_m
     }

@@ -21,10 +21,10 @@ impl Scratch {
             }
             self.hazards.push((body, reach));
         }
-        self.neighbours.clear();
-        self.neighbours.extend(world.bodies.awake());
-        for place in 0..self.neighbours.len() {
-            let id = self.neighbours[place];
+        self.awake.clear();
+        self.awake.extend(world.bodies.awake());
+        for place in 0..self.awake.len() {
+            let id = self.awake[place];
             // A blow earlier in this loop may have removed it.
             let Some(reach) = world.bodies.find(id).map(|_| world.bodies.reach(id)) else {
                 continue;

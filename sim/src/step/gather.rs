@@ -123,17 +123,10 @@ impl Scratch {
                 );
             }
         }
-        world.bodies.search(reach, &mut self.neighbours);
-        for place in 0..self.neighbours.len() {
-            let (other_id, awake) = (
-                self.neighbours[place],
-                self.movers.index_of(self.neighbours[place]),
-            );
-            let (other, is_new) = (
-                world.bodies.get(other_id),
-                awake.is_none_or(|awake| awake > index)
-                    || self.left_asleep.contains(&[other_id, id]),
-            );
+        for (other_id, other) in world.bodies.search(reach) {
+            let awake = self.movers.index_of(other_id);
+            let is_new = awake.is_none_or(|awake| awake > index)
+                || self.left_asleep.contains(&[other_id, id]);
             let is_passing = other_id == id
                 || body.is_clearing(other, world.tick)
                 || other.is_clearing(body, world.tick);

@@ -6,7 +6,7 @@ mod crash;
 mod gather;
 mod prop_contacts;
 
-use std::fmt;
+use std::cell::Cell;
 use std::ops::Range;
 
 pub(crate) use crash::Crash;
@@ -42,7 +42,7 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
     world.drive_all(content, inputs.controls);
     world.tick = world.tick.wrapping_add(1);
 
-    let mut scratch = world.scratch.take().unwrap_or_default();
+    let mut scratch = SCRATCH.take().unwrap_or_default();
     scratch.approach(content, world);
     scratch.gather(content, world);
     scratch.drag(content, world);
@@ -51,7 +51,7 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
     scratch.update_cars(content, world);
     scratch.settle_contacts(content, world);
     scratch.damage_props(content, world);
-    world.scratch = Some(scratch);
+    SCRATCH.set(Some(scratch));
     world.tend_props(content);
 
     for car in world.cars.ids() {
@@ -63,9 +63,14 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
     state.consult_own_rules(content);
 }
 
+thread_local! {
+    /// Emptied before each use, and kept only to spare the allocator.
+    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
+}
+
 /// What a tick works out and then forgets.
 #[derive(Default)]
-pub(crate) struct Scratch {
+struct Scratch {
     /// Each hazard at the start of the tick, and everywhere that it gets to in it.
     hazards: Vec<(Body, Reach)>,
     movers: Movers,
@@ -78,7 +83,8 @@ pub(crate) struct Scratch {
     awake_cars: Vec<AwakeCar>,
     /// One for each of the solver's hitches.
     trailers: Vec<CarId>,
-    neighbours: Vec<BodyId>,
+    /// The bodies that were awake at the start of the tick.
+    awake: Vec<BodyId>,
     /// Near misses of an awake body and a sleeper. If something else wakes the sleeper, they count after all.
     left_asleep: Vec<[BodyId; 2]>,
 }
@@ -160,11 +166,5 @@ impl Scratch {
         for (&trailer, hitch) in self.trailers.iter().zip(&self.solver.hitches) {
             world.strain_hitch(content, trailer, hitch);
         }
-    }
-}
-
-impl fmt::Debug for Scratch {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Scratch").finish_non_exhaustive()
     }
 }

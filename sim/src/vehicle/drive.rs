@@ -43,6 +43,8 @@ impl World {
             car.health > Fx::ZERO,
             car.harm.power,
         );
+        car.trail
+            .follow(self.tick, body.position, controls.throttle != 0);
         let is_due_for_reset = car.wait_for_reset(body, basis.up());
         if is_active {
             self.bodies.wake(car.body);
@@ -55,7 +57,7 @@ impl World {
 
 impl Car {
     pub(crate) fn needs_reset(&self) -> bool {
-        self.stuck_ticks >= STUCK_TICKS
+        self.stuck_ticks >= STUCK_TICKS || self.trail.is_boxed_in()
     }
 
     /// What a trailer's brakes are told.
@@ -110,13 +112,15 @@ impl Car {
             .wheels
             .iter()
             .any(|wheel| wheel.attached && wheel.footing.is_none() && wheel.lift_m < Fx::ZERO);
-        let may_reset = is_slow && (is_overturned || is_off_a_wheel || self.needs_reset());
+        let is_boxed_in = self.trail.is_boxed_in();
+        let may_reset =
+            is_boxed_in || (is_slow && (is_overturned || is_off_a_wheel || self.needs_reset()));
         self.reset_in_ticks = match self.reset_in_ticks {
             None => (may_reset && self.controls.is_pressed(Controls::RESET)).then_some(RESET_TICKS),
             // A car that has got going again, or has been wrecked, no longer wants it.
             Some(_)
                 if self.health == Fx::ZERO
-                    || (!is_overturned && body.velocity.is_longer_than(fx!(4))) =>
+                    || (!is_overturned && !is_boxed_in && body.velocity.is_longer_than(fx!(4))) =>
             {
                 None
             }

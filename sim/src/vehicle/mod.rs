@@ -8,6 +8,7 @@ mod parts;
 mod placement;
 mod spawn;
 mod towing;
+mod trail;
 mod wheel;
 
 use arrayvec::ArrayVec;
@@ -18,6 +19,7 @@ pub(crate) use parts::Part;
 pub use placement::Start;
 use serde::{Deserialize, Serialize};
 pub(crate) use towing::Tow;
+use trail::Trail;
 pub(crate) use wheel::{Landing, Support, Wheel};
 
 use crate::content::{MAX_WHEELS, Model};
@@ -27,7 +29,7 @@ use crate::physics::Other;
 use crate::{BodyId, CarId, Controls, ModelId, SeatId};
 
 /// Everything about a car but its rigid body and its shell.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Car {
     pub(crate) seat: SeatId,
     pub(crate) model: ModelId,
@@ -48,6 +50,7 @@ pub(crate) struct Car {
     pub(crate) tow: Option<Tow>,
     pub(crate) trailer: Option<CarId>,
     stuck_ticks: u8,
+    trail: Trail,
     pub(crate) reset_in_ticks: Option<u8>,
     pub(crate) bay_ticks: u8,
     pub(crate) counts: Counts,
@@ -98,6 +101,7 @@ impl Car {
             tow: None,
             trailer: None,
             stuck_ticks: 0,
+            trail: Trail::default(),
             reset_in_ticks: None,
             bay_ticks: 0,
             counts,
@@ -119,10 +123,65 @@ impl Car {
             && self.parts.iter().all(Part::is_valid)
             && self.panes.iter().all(|pane| pane.point.fits(fx!(50)))
             && self.harm.is_valid()
+            && self.trail.is_valid()
             && self
                 .dent
                 .is_none_or(|dent| dent.point.fits(fx!(50)) && dent.direction.fits(fx!(2)))
             && self.hits.iter().all(|hit| hit.point.fits(fx!(100)))
             && self.tow.is_none_or(|tow| tow.impulse.fits(fx!(20000000)))
+    }
+}
+
+/// By hand, because a derived `clone_from` would move the room for every wheel, part and pane that a car
+/// could have, three times over.
+impl Clone for Car {
+    fn clone(&self) -> Self {
+        Self {
+            wheels: self.wheels.clone(),
+            parts: self.parts.clone(),
+            panes: self.panes.clone(),
+            hits: self.hits.clone(),
+            trail: self.trail.clone(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // No `..`: a new field does not compile until it is copied.
+        let Self {
+            seat,
+            model,
+            body,
+            controls,
+            steering,
+            drivetrain,
+            wheels,
+            parts,
+            panes,
+            health,
+            harm,
+            dent,
+            hits,
+            scrape,
+            tow,
+            trailer,
+            stuck_ticks,
+            trail,
+            reset_in_ticks,
+            bay_ticks,
+            counts,
+        } = self;
+        (*seat, *model, *body) = (source.seat, source.model, source.body);
+        (*controls, *steering) = (source.controls, source.steering);
+        (*drivetrain, *counts) = (source.drivetrain, source.counts);
+        (*health, *harm, *dent) = (source.health, source.harm, source.dent);
+        (*scrape, *tow, *trailer) = (source.scrape, source.tow, source.trailer);
+        (*stuck_ticks, *bay_ticks) = (source.stuck_ticks, source.bay_ticks);
+        *reset_in_ticks = source.reset_in_ticks;
+        wheels.clone_from(&source.wheels);
+        parts.clone_from(&source.parts);
+        panes.clone_from(&source.panes);
+        hits.clone_from(&source.hits);
+        trail.clone_from(&source.trail);
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::PartPhase;
 use crate::definition;
-use crate::math::{Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx, ratio};
+use crate::math::{Fx, Quat, RADIANS_PER_DEGREE, Vec3, fx, ratio, sin_cos};
 use crate::physics::TICK_HZ;
 
 const FASTEST_RADPS: Fx = fx!(14);
@@ -59,12 +59,13 @@ impl Part {
         if self.phase != PartPhase::Swinging {
             return;
         }
-        let shut = (definition.bounds.centre() - definition.hinge).flattened(axis(definition));
-        let arm = self.turn(definition).basis().to_world(shut);
+        let (axis, (sin, cos)) = (axis(definition), sin_cos(self.angle_rad));
+        let shut = (definition.bounds.centre() - definition.hinge).flattened(axis);
+        let arm = shut * cos + axis.cross(shut) * sin;
         let push = felt - velocity * (velocity.length() * WINDAGE);
         // A plate hinged at its edge has 4/3 of the inertia of its mass at its middle.
         let angular = ratio(
-            arm.cross(push).dot(axis(definition)),
+            arm.cross(push).dot(axis),
             (arm.dot(arm) * 4 / 3).max(fx!(0.01)),
         );
         let rate = crate::math::approach(

@@ -88,9 +88,9 @@ impl World {
 
     /// Stands a car on its wheels at the nearest clear spot, with its damage.
     pub(super) fn reset(&mut self, content: &Content, car: CarId) {
-        const RINGS: i64 = 5;
+        const RINGS: i64 = 4;
         const SPOTS_IN_A_RING: i64 = 8;
-        const RING_SPACING_M: Fx = fx!(3.5);
+        const RING_SPACING_M: Fx = fx!(4.25);
         self.uncouple(car);
         let rig: Rig<_> = [car].into_iter().chain(self.cars[car].trailer).collect();
         let (model, arena, from) = (
@@ -209,7 +209,7 @@ impl World {
                 ..Wheel::new(mount)
             };
         }
-        (car.stuck_ticks, car.reset_in_ticks) = (0, None);
+        (car.stuck_ticks, car.trail, car.reset_in_ticks) = Default::default();
         car.counts.placements = car.counts.placements.wrapping_add(1);
         self.bodies.wake_around(car.body);
         self.bodies.set(
@@ -272,7 +272,7 @@ impl World {
         if let Some(body) = on_the_grid {
             return body;
         }
-        let mut places = Vec::new();
+        let mut places = Vec::with_capacity(arena.spawns.len());
         for spawn in &arena.spawns {
             let body = standing(
                 model,

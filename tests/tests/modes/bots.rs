@@ -74,3 +74,17 @@ wall = [
     });
     assert!(furthest_m > 8.0, "{furthest_m}");
 }
+
+#[test]
+fn a_bot_that_is_boxed_in_with_room_to_rock_is_reset_within_ten_seconds() {
+    let lines = "spawn = [{ at = [0, 0], heading = 0 }, { at = [40, 0], heading = 0 }]
+prop = [
+  { kind = 'wall', at = [0, -4.4], size = [5, 2, 0.5], health = 0 },
+  { kind = 'wall', at = [0, 4.4], size = [5, 2, 0.5], health = 0 },
+  { kind = 'wall', at = [-1.9, 0], size = [0.5, 2, 8], health = 0 },
+  { kind = 'wall', at = [1.9, 0], size = [0.5, 2, 8], health = 0 },
+]";
+    let mut game = Game::new(field(lines).unwrap(), &at_once(Mode::Free)).with(Driver::Bot, [0, 1]);
+    let reset = game.run_until(&[], |kind| matches!(kind, EventKind::Reset { .. }));
+    assert!(reset.tick < 10 * SECOND, "at tick {}", reset.tick);
+}

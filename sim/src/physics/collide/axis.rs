@@ -45,7 +45,7 @@ impl<'a> BoxPair<'a> {
 
     /// The axis of least overlap that no seam blocks, unless the boxes are over `margin_m` apart.
     pub(super) fn choose_axis(&self, margin_m: Fx, before: Option<&Touch>) -> Option<Axis> {
-        let bulge_m = self.cells[0].bulge_m + self.cells[1].bulge_m;
+        let bulge_m = self.cells[0].bulge_m() + self.cells[1].bulge_m();
         let (abs, offset_in_b) = (self.basis.abs(), self.basis.to_local(self.offset));
         let from_a = self.offset.abs() - self.half[0] - abs.to_world(self.half[1]);
         let from_b = offset_in_b.abs() - self.half[1] - abs.to_local(self.half[0]);
@@ -81,12 +81,19 @@ impl<'a> BoxPair<'a> {
                     Fx::ZERO
                 }
         };
-        let face = [of_a(0), of_a(1), of_a(2), of_b(0), of_b(1), of_b(2)]
-            .into_iter()
-            .filter(|axis| {
-                axis.separation_m > widest - SEAM_PASS_M - bulge_m && self.is_open(axis.outward)
-            })
-            .max_by_key(merit)?;
+        // Whether a seam blocks an axis is the dear question, so it is put only to the best.
+        let faces = [of_a(0), of_a(1), of_a(2), of_b(0), of_b(1), of_b(2)];
+        let mut merits = [None; 6];
+        for (slot, axis) in merits.iter_mut().zip(&faces) {
+            *slot = (axis.separation_m > widest - SEAM_PASS_M - bulge_m).then(|| merit(axis));
+        }
+        let face = loop {
+            let best = (0..faces.len()).max_by_key(|&index| merits[index])?;
+            merits[best].take()?;
+            if self.is_open(faces[best].outward) {
+                break faces[best];
+            }
+        };
         if widest > NEAR_M {
             return Some(face);
         }
@@ -106,18 +113,18 @@ impl<'a> BoxPair<'a> {
     #[inline]
     fn is_open(&self, outward: Vec3) -> bool {
         const ENOUGH: Fx = fx!(0.53);
-        let is_open = |cell: &Cell, direction: &dyn Fn() -> Vec3| {
-            cell.seams == Default::default() || cell.open_part(direction()).is_longer_than(ENOUGH)
-        };
-        is_open(self.cells[0], &|| outward)
-            && is_open(self.cells[1], &|| -self.basis.to_local(outward))
+        let [a, b] = self.cells;
+        let is_open = |cell: &Cell, direction| cell.open_part(direction).is_longer_than(ENOUGH);
+        (a.seams.is_empty() || is_open(a, outward))
+            && (b.seams.is_empty() || is_open(b, -self.basis.to_local(outward)))
     }
 
     /// The edge axis with the widest separation, if that is over `to_beat`.
     fn best_edge(&self, mut to_beat: Fx, abs: &Mat3) -> Option<Axis> {
         const PARALLEL: Fx = fx!(0.02);
         let ([half_a, half_b], mut best) = (self.half, None);
-        for (i, j) in (0..3).flat_map(|i| (0..3).map(move |j| (i, j))) {
+        for pair in 0..9 {
+            let (i, j) = (pair / 3, pair % 3);
             let (edge, (u, v), (s, t)) = (
                 self.basis.0[j],
                 ((i + 1) % 3, (i + 2) % 3),
@@ -136,7 +143,7 @@ impl<'a> BoxPair<'a> {
                 to_beat = scaled * scale;
                 let outward = Vec3::along(i, Fx::ONE).cross(edge) * signed_like(scale, along);
                 best = Some(Axis {
-                    id: FIRST_EDGE + (i * 3 + j) as u8,
+                    id: FIRST_EDGE + pair as u8,
                     outward,
                     separation_m: to_beat,
                 });

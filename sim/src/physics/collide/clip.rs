@@ -1,9 +1,11 @@
 //! The outline in which two boxes meet along a chosen axis, reduced to at most four corners.
 
+use std::mem::swap;
+
 use arrayvec::ArrayVec;
 
 use super::axis::{Axis, BoxPair, FIRST_EDGE, FIRST_OF_B};
-use crate::math::{Bounds, Face, Fx, Mat3, Vec3, fx, ratio, signed_like};
+use crate::math::{Face, Fx, Mat3, Vec3, fx, ratio, signed_like};
 use crate::physics::SLOP_M;
 
 /// What the crush law takes as the area of two crossing edges.
@@ -22,8 +24,15 @@ pub(super) struct Patch {
     pub(super) area_m2: Fx,
 }
 
+/// A corner in the frame of the face that it is cut to: along its two sides, then out of it.
+#[derive(Clone, Copy)]
+struct Vertex {
+    at: Vec3,
+    feature: u8,
+}
+
 /// A quadrilateral gains at most one corner from each of four cuts.
-type Polygon = ArrayVec<Corner, 8>;
+type Polygon = ArrayVec<Vertex, 8>;
 
 impl BoxPair<'_> {
     pub(super) fn patch(&self, axis: &Axis) -> Patch {
@@ -92,90 +101,118 @@ impl BoxPair<'_> {
 }
 
 /// One face of a box, in another's frame.
-fn outline(face: Face, half: Vec3, centre: Vec3, basis: &Mat3) -> Polygon {
-    let bounds = Bounds::around(Vec3::ZERO, half);
-    let corner = |feature| Corner {
-        point: centre + basis.to_world(bounds.corner(feature)),
-        separation_m: Fx::ZERO,
-        feature,
+#[inline]
+fn outline(face: Face, half: Vec3, centre: Vec3, basis: &Mat3) -> [Vertex; 4] {
+    let ([u, v], features) = (face.lateral_axes(), face.corners());
+    let middle = centre + basis.0[face.axis] * face.outward(half[face.axis]);
+    let (along, across) = (basis.0[u] * half[u], basis.0[v] * half[v]);
+    let vertex = |index: usize, offset: Vec3| Vertex {
+        at: middle + offset,
+        feature: features[index],
     };
-    face.corners().into_iter().map(corner).collect()
+    [
+        vertex(0, -along - across),
+        vertex(1, along - across),
+        vertex(2, along + across),
+        vertex(3, across - along),
+    ]
 }
 
-/// Cuts a polygon to the part that lies over a face of the box at the origin.
-fn clip(face: Face, half: Vec3, mut polygon: Polygon) -> Patch {
+/// Cuts an outline to the part that lies over a face of the box at the origin.
+fn clip(face: Face, half: Vec3, outline: [Vertex; 4]) -> Patch {
     let [u, v] = face.lateral_axes();
-    for side in [u, v]
-        .into_iter()
-        .flat_map(|axis| [false, true].map(|high| Face { axis, high }))
-    {
-        let beyond = |corner: &Corner| side.outward(corner.point[side.axis]) - half[side.axis];
-        if polygon.iter().any(|corner| beyond(corner) > Fx::ZERO) {
-            polygon = cut(&polygon, side, beyond);
+    let (mut polygon, mut spare) = (&mut Polygon::new(), &mut Polygon::new());
+    for Vertex { at, feature } in outline {
+        polygon.push(Vertex {
+            at: Vec3::new(at[u], at[v], at[face.axis]),
+            feature,
+        });
+    }
+    for high in [false, true] {
+        let side = Face { axis: u, high };
+        if cut(polygon, spare, side, |at| side.outward(at.x) - half[u]) {
+            swap(&mut polygon, &mut spare);
+        }
+    }
+    for high in [false, true] {
+        let side = Face { axis: v, high };
+        if cut(polygon, spare, side, |at| side.outward(at.y) - half[v]) {
+            swap(&mut polygon, &mut spare);
         }
     }
     let mut twice_area = Fx::ZERO;
-    for index in 0..polygon.len() {
-        let (point, next) = (
-            polygon[index].point,
-            polygon[(index + 1) % polygon.len()].point,
-        );
-        twice_area += (point[u] - next[u]) * (point[v] + next[v]);
-        polygon[index].separation_m = face.outward(point[face.axis]) - half[face.axis];
+    for_each_edge(polygon, |from, to| {
+        twice_area += (from.at.x - to.at.x) * (from.at.y + to.at.y)
+    });
+    let separation_m = |vertex: &Vertex| face.outward(vertex.at.z) - half[face.axis];
+    if polygon.len() > 4 {
+        reduce(polygon, spare, separation_m);
+        polygon = spare;
     }
+    let corner = |vertex: &Vertex| {
+        let mut point = Vec3::splat(vertex.at.z);
+        (point[u], point[v]) = (vertex.at.x, vertex.at.y);
+        Corner {
+            point,
+            separation_m: separation_m(vertex),
+            feature: vertex.feature,
+        }
+    };
     Patch {
-        corners: reduce(&polygon, [u, v]),
+        corners: polygon.iter().map(corner).collect(),
         area_m2: twice_area.abs() / 2,
     }
 }
 
-/// Sutherland and Hodgman's cut by one plane.
-fn cut(polygon: &Polygon, side: Face, beyond: impl Fn(&Corner) -> Fx) -> Polygon {
-    let mut kept = Polygon::new();
-    for (corner, next) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let (from, to) = (beyond(corner), beyond(next));
-        let crossing = ((from > Fx::ZERO) != (to > Fx::ZERO)).then(|| Corner {
-            point: corner.point + (next.point - corner.point) * ratio(from, from - to),
-            feature: 8 + side.index() as u8 * 2 + u8::from(from > Fx::ZERO),
-            ..*corner
-        });
-        // Rounding can make a sliver cross a plane more than twice; its spare corners are no loss.
-        let room = kept.remaining_capacity();
-        kept.extend(
-            (from <= Fx::ZERO)
-                .then_some(*corner)
-                .into_iter()
-                .chain(crossing)
-                .take(room),
-        );
+#[inline(always)]
+fn for_each_edge(polygon: &[Vertex], mut visit: impl FnMut(&Vertex, &Vertex)) {
+    for (index, vertex) in polygon.iter().enumerate() {
+        visit(vertex, polygon.get(index + 1).unwrap_or(&polygon[0]));
     }
-    kept
+}
+
+/// Sutherland and Hodgman's cut by one plane. It says whether there was anything to cut off.
+#[inline(always)]
+fn cut(polygon: &Polygon, kept: &mut Polygon, side: Face, beyond: impl Fn(Vec3) -> Fx) -> bool {
+    if polygon.iter().all(|vertex| beyond(vertex.at) <= Fx::ZERO) {
+        return false;
+    }
+    kept.clear();
+    for_each_edge(polygon, |vertex, next| {
+        let (from, to) = (beyond(vertex.at), beyond(next.at));
+        // Rounding can make a sliver cross a plane more than twice; its spare corners are no loss.
+        if from <= Fx::ZERO && !kept.is_full() {
+            kept.push(*vertex);
+        }
+        if (from > Fx::ZERO) != (to > Fx::ZERO) && !kept.is_full() {
+            kept.push(Vertex {
+                at: vertex.at + (next.at - vertex.at) * ratio(from, from - to),
+                feature: 8 + side.index() as u8 * 2 + u8::from(from > Fx::ZERO),
+            });
+        }
+    });
+    true
 }
 
 /// Keeps the outermost corner along each diagonal, and always the deepest.
-fn reduce(polygon: &Polygon, [u, v]: [usize; 2]) -> ArrayVec<Corner, 4> {
-    if polygon.len() <= 4 {
-        return polygon.iter().copied().collect();
-    }
-    let mut kept = ArrayVec::<Corner, 4>::new();
+fn reduce(polygon: &Polygon, kept: &mut Polygon, separation_m: impl Fn(&Vertex) -> Fx) {
+    kept.clear();
     for (along_u, along_v) in [(1, 1), (1, -1), (-1, -1), (-1, 1)] {
-        let fresh = polygon
-            .iter()
-            .filter(|corner| kept.iter().all(|other| other.feature != corner.feature));
+        let fresh = (polygon.iter())
+            .filter(|vertex| kept.iter().all(|other| other.feature != vertex.feature));
         let outermost = fresh
-            .max_by_key(|corner| corner.point[u] * along_u + corner.point[v] * along_v)
+            .max_by_key(|vertex| vertex.at.x * along_u + vertex.at.y * along_v)
             .copied();
         kept.extend(outermost);
     }
-    if let Some(deepest) = polygon.iter().min_by_key(|corner| corner.separation_m)
+    if let Some(deepest) = polygon.iter().min_by_key(|vertex| separation_m(vertex))
         && kept
             .iter()
-            .all(|corner| corner.separation_m > deepest.separation_m + SLOP_M)
+            .all(|vertex| separation_m(vertex) > separation_m(deepest) + SLOP_M)
         && let Some(nearest) = kept
             .iter_mut()
-            .min_by_key(|corner| (corner.point - deepest.point).length())
+            .min_by_key(|vertex| (vertex.at - deepest.at).length())
     {
         *nearest = *deepest;
     }
-    kept
 }

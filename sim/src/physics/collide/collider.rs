@@ -13,8 +13,8 @@ pub(crate) struct Cell {
     pub(crate) bounds: Bounds,
     /// What `bounds` would be with no dents. It holds all of the true skin.
     pub(crate) undented: Bounds,
-    /// The furthest that the true skin stands out from `bounds`.
-    pub(crate) bulge_m: Fx,
+    /// The furthest that the true skin stands out from `bounds`, along each axis.
+    pub(crate) bulges_m: Vec3,
     /// Faces that lie against another box. Nothing may catch on them.
     pub(crate) seams: Faces,
 }
@@ -24,9 +24,21 @@ impl Cell {
         Self {
             bounds,
             undented: bounds,
-            bulge_m: Fx::ZERO,
+            bulges_m: Vec3::ZERO,
             seams,
         }
+    }
+
+    #[inline]
+    pub(super) fn bulge_m(&self) -> Fx {
+        self.bulges_m.x.max(self.bulges_m.y).max(self.bulges_m.z)
+    }
+
+    /// Forgets the dents along one axis.
+    pub(crate) fn unfold(&mut self, axis: usize) {
+        self.bounds.min[axis] = self.undented.min[axis];
+        self.bounds.max[axis] = self.undented.max[axis];
+        self.bulges_m[axis] = Fx::ZERO;
     }
 
     /// The parts of a direction that leave through open faces.
@@ -50,7 +62,7 @@ impl Cell {
     pub(crate) fn is_valid(&self) -> bool {
         self.bounds.is_within(fx!(25))
             && self.undented.is_within(fx!(25))
-            && (Fx::ZERO..=fx!(5)).contains(&self.bulge_m)
+            && (0..3).all(|axis| (Fx::ZERO..=fx!(5)).contains(&self.bulges_m[axis]))
     }
 }
 
@@ -125,7 +137,7 @@ impl<'a> Collider<'a> {
     #[inline]
     pub(super) fn relief(&self, cell: usize, place: impl FnOnce() -> (Vec3, Vec3)) -> Fx {
         match self.shape {
-            Shape::Crushable(skin) if skin.shell.cells[cell].bulge_m > Fx::ZERO => {
+            Shape::Crushable(skin) if skin.shell.cells[cell].bulge_m() > Fx::ZERO => {
                 let (point, outward) = place();
                 skin.relief(cell, point, outward)
             }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{Collider, Manifold, ManifoldPoint};
 use crate::definition::Terrain;
-use crate::math::{Face, Fx, Vec3, fx};
+use crate::math::{Bounds, Face, Fx, Vec3, fx};
 use crate::physics::{NEAR_M, TICK_HZ};
 
 /// How much steeper than under a body's middle uneven ground is taken to get within a tick.
@@ -26,6 +26,28 @@ pub(crate) fn collide_with_ground(
     let margin_m = NEAR_M + (sinking_mps + uneven_mps + body.swing_mps) / TICK_HZ;
     let down = body.basis.to_local(-ground.normal);
 
+    // One look at the ground under the whole body spares most cells a look under each corner.
+    let is_worth_a_look = terrain.is_plane() || body.cells().len() > 1;
+    let rise_m = is_worth_a_look
+        .then(|| {
+            terrain.rise_under(
+                &body.outline.placed(body.origin, &body.basis),
+                body.origin,
+                &ground,
+            )
+        })
+        .flatten();
+    let is_clear = |bounds: &Bounds| {
+        rise_m.is_some_and(|rise_m| {
+            let centre_m = (body.origin.y - ground.height - rise_m) * ground.normal.y
+                - bounds.centre().dot(down);
+            centre_m - bounds.half().dot(down.abs()) > margin_m
+        })
+    };
+    if is_clear(&body.outline) {
+        return ground.surface;
+    }
+
     let lowest_face = Face::toward(down);
     for (index, cell) in body
         .cells()
@@ -33,9 +55,7 @@ pub(crate) fn collide_with_ground(
         .enumerate()
         .filter(|(_, cell)| !cell.seams.has(lowest_face))
     {
-        let centre_height_m =
-            (body.origin.y - ground.height) * ground.normal.y - cell.undented.centre().dot(down);
-        if terrain.is_plane() && centre_height_m - cell.undented.half().dot(down.abs()) > margin_m {
+        if is_clear(&cell.undented) {
             continue;
         }
         let corners = lowest_face.corners().map(|feature| {
@@ -46,7 +66,7 @@ pub(crate) fn collide_with_ground(
         let Some(&(.., deepest, clearance_m)) = corners.iter().min_by_key(|corner| corner.3) else {
             continue;
         };
-        if clearance_m * ground.normal.y > margin_m + cell.bulge_m {
+        if clearance_m * ground.normal.y > margin_m + cell.bulge_m() {
             continue;
         }
         let normal = if terrain.is_plane() {

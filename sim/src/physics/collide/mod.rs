@@ -141,17 +141,27 @@ impl Search<'_> {
         )?;
         let patch = pair.patch(&axis);
 
+        let within_reach_m = self.margin_m + cell_a.bulge_m() + cell_b.bulge_m();
+        if (patch.corners.iter()).all(|corner| corner.separation_m >= within_reach_m) {
+            return None;
+        }
+
         let normal = -a.basis.to_world(axis.outward);
+        let outward_of_b = b.basis.to_local(normal);
         let point = |corner: &clip::Corner| {
             let local = corner.point + centre_a;
             let on_a = a.origin + a.basis.to_world(local);
             let on_b = on_a - normal * corner.separation_m;
-            let relief_a = a.relief(indices[0], || (local, axis.outward));
-            let relief_b = b.relief(indices[1], || (b.local(on_b), b.basis.to_local(normal)));
+            let relief_m = if corner.separation_m < within_reach_m {
+                a.relief(indices[0], || (local, axis.outward))
+                    + b.relief(indices[1], || (b.local(on_b), outward_of_b))
+            } else {
+                Fx::ZERO
+            };
             ManifoldPoint {
                 on_a,
                 on_b,
-                separation_m: corner.separation_m - relief_a - relief_b,
+                separation_m: corner.separation_m - relief_m,
                 closing_mps: (b.velocity_at(on_b) - a.velocity_at(on_a)).dot(normal),
                 feature: corner.feature,
             }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::row::{Pair, Row, Trial, within, within_circle};
 use crate::crush::Crumple;
-use crate::math::{Fx, Vec3, fx, ratio};
+use crate::math::{Fx, Vec3, fx, inverse};
 use crate::physics::{Ends, Manifold, Movers, NEAR_M, PairKey, SUBSTEP_HZ, Touch};
 
 const IMPACT_MPS: Fx = fx!(1.5);
@@ -95,7 +95,7 @@ impl Contact {
             sum += (place(point.on_a, point.on_b) - first) * weight;
             weights += weight;
         }
-        let anchor = first + sum * ratio(Fx::ONE, weights);
+        let anchor = first + sum * inverse(weights);
         let points = kept().map(|(index, point)| {
             let at = place(point.on_a, point.on_b);
             let row = Row::push(movers, ends, [at; 2], manifold.normal);
@@ -164,7 +164,7 @@ impl Contact {
         let Some(touch) = before.iter().find(is_same) else {
             return;
         };
-        let mut spare: Fx = touch.points.iter().map(|(_, impulse)| impulse).sum();
+        let mut spare: Fx = touch.points.iter().map(|&(_, impulse)| impulse).sum();
         let mut newcomers = ArrayVec::<&mut ContactPoint, 4>::new();
         for point in self
             .points
@@ -184,7 +184,7 @@ impl Contact {
         self.friction.slide_impulses = self
             .friction
             .slides
-            .map(|row| row.direction.dot(touch.friction));
+            .map(|row| row.direction().dot(touch.friction));
         self.friction.twist_impulse = touch.twist;
     }
 
@@ -205,7 +205,7 @@ impl Contact {
                     .iter()
                     .map(|point| (feature(point), point.impulse))
                     .collect(),
-                friction: x.direction * along_x + y.direction * along_y,
+                friction: x.direction() * along_x + y.direction() * along_y,
                 twist: self.friction.twist_impulse,
             })
     }
@@ -221,24 +221,32 @@ impl Contact {
         pair.apply(&friction.twist, friction.twist_impulse);
     }
 
+    /// Gives the sum of the changes of speed that it made, as [`Self::relax`] does.
     #[inline]
-    pub(super) fn solve(&mut self, pair: &mut Pair<'_>) {
-        self.points
-            .iter_mut()
-            .for_each(|point| point.solve(pair, self.crumpling, self.strongest, true));
+    pub(super) fn solve(&mut self, pair: &mut Pair<'_>) -> Fx {
+        let changes_mps = (self.points.iter_mut())
+            .map(|point| point.solve(pair, self.crumpling, self.strongest, true));
+        changes_mps.sum()
+    }
+
+    /// Finds where the substep's movement has left each point.
+    #[inline]
+    pub(super) fn follow(&mut self, pair: &Pair<'_>) {
+        for point in &mut self.points {
+            point.separation_m = point.base_m + pair.travel(&point.row);
+        }
     }
 
     /// Friction is solved here alone, where the push against overlap cannot inflate it.
     #[inline]
-    pub(super) fn relax(&mut self, pair: &mut Pair<'_>) {
-        let (mut load, mut twist_load) = (Fx::ZERO, Fx::ZERO);
+    pub(super) fn relax(&mut self, pair: &mut Pair<'_>) -> Fx {
+        let (mut change_mps, mut load, mut twist_load) = (Fx::ZERO, Fx::ZERO, Fx::ZERO);
         for point in &mut self.points {
-            point.separation_m = point.base_m + pair.travel(&point.row);
-            point.solve(pair, self.crumpling, self.strongest, false);
+            change_mps += point.solve(pair, self.crumpling, self.strongest, false);
             load += point.impulse;
             twist_load += point.impulse * point.twist_arm_m;
         }
-        self.friction.solve(pair, load, twist_load);
+        change_mps + self.friction.solve(pair, load, twist_load)
     }
 
     /// Metal hardens only between substeps, so that each one moves under a single force.
@@ -271,7 +279,7 @@ impl ContactPoint {
         crumpling: Option<Crumpling>,
         strongest: Option<Fx>,
         push: bool,
-    ) {
+    ) -> Fx {
         let trial = Trial {
             impulse: self.impulse,
             mass: self.mass,
@@ -291,7 +299,9 @@ impl ContactPoint {
             self.closing_mps = -trial.speed_mps - (wanted - self.impulse) * self.row.inverse_mass;
         }
         let allowed = strongest.map_or(wanted, |most| wanted.min(most));
+        let change = allowed - self.impulse;
         pair.correct(&self.row, &mut self.impulse, allowed);
+        change.abs() * self.row.inverse_mass
     }
 
     /// Only overlap that this substep made becomes dent, so every dent is paid for with work.
@@ -316,7 +326,7 @@ impl Friction {
         let twist = Row::twist(movers, ends, normal);
         Self {
             coefficient,
-            slide_mass: ratio(Fx::ONE, slides[0].inverse_mass.max(slides[1].inverse_mass)),
+            slide_mass: inverse(slides[0].inverse_mass.max(slides[1].inverse_mass)),
             slides,
             slide_impulses: [Fx::ZERO; 2],
             twist_mass: twist.mass(),
@@ -326,12 +336,12 @@ impl Friction {
     }
 
     #[inline(always)]
-    fn solve(&mut self, pair: &mut Pair<'_>, load: Fx, twist_load: Fx) {
+    fn solve(&mut self, pair: &mut Pair<'_>, load: Fx, twist_load: Fx) -> Fx {
         if load == Fx::ZERO
             && self.slide_impulses == [Fx::ZERO; 2]
             && self.twist_impulse == Fx::ZERO
         {
-            return;
+            return Fx::ZERO;
         }
         let most = twist_load * self.coefficient;
         let wanted = self.twist_impulse - self.twist_mass * pair.speed(&self.twist);
@@ -340,7 +350,11 @@ impl Friction {
         let stopping =
             [0, 1].map(|i| self.slide_impulses[i] - self.slide_mass * pair.speed(&self.slides[i]));
         let wanted = within_circle(stopping, load * self.coefficient);
+        let change = (0..2)
+            .map(|i| wanted[i].dist(self.slide_impulses[i]))
+            .sum::<Fx>();
         pair.correct(&self.slides[0], &mut self.slide_impulses[0], wanted[0]);
         pair.correct(&self.slides[1], &mut self.slide_impulses[1], wanted[1]);
+        change * self.slides[0].inverse_mass
     }
 }

@@ -7,6 +7,7 @@
 mod contact;
 mod hitch;
 mod row;
+mod short;
 mod tyre;
 
 pub(crate) use contact::Contact;
@@ -18,8 +19,12 @@ use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use super::movers::Motion;
 use super::{GRAVITY_MPS2, Movers, SUBSTEP_HZ, SUBSTEPS};
 use crate::crush::Crumple;
+use crate::math::{Fx, fx};
 
-const IMPACT_PASSES: usize = 4;
+const IMPACT_PASSES: u8 = 4;
+
+/// A contact that changes no speed by this much gives its neighbours no reason for another pass.
+const SETTLED_MPS: Fx = fx!(0.002);
 
 #[derive(Default)]
 pub(crate) struct Solver {
@@ -47,11 +52,6 @@ impl Solver {
             hitches,
         } = self;
         let (motions, hazards) = (&mut movers.motions[..], movers.hazards);
-        let passes = if contacts.iter().any(|contact| contact.is_impact) {
-            IMPACT_PASSES
-        } else {
-            1
-        };
         for _ in 0..SUBSTEPS {
             motions[hazards..]
                 .iter_mut()
@@ -72,7 +72,7 @@ impl Solver {
             hitches
                 .iter_mut()
                 .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.solve(pair)));
-            solve_contacts(contacts, motions, passes, Contact::solve);
+            solve_contacts(contacts, motions, Contact::solve);
 
             for motion in motions.iter_mut() {
                 motion.velocity = motion.velocity.capped(TOP_SPEED_MPS);
@@ -87,7 +87,10 @@ impl Solver {
             hitches
                 .iter_mut()
                 .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.relax(pair)));
-            solve_contacts(contacts, motions, passes, Contact::relax);
+            contacts
+                .iter_mut()
+                .for_each(|contact| with_pair(motions, contact.ends, |pair| contact.follow(pair)));
+            solve_contacts(contacts, motions, Contact::relax);
             contacts
                 .iter_mut()
                 .for_each(|contact| contact.end_substep(crumples));
@@ -97,20 +100,24 @@ impl Solver {
 
 /// Solves every contact once, and impacts some more. After one pass, whichever point comes first has
 /// taken more than its share of a hard stop: a box dropped flat would rock, and a crash would differ
-/// from its mirror image.
+/// from its mirror image. Later passes skip an impact whose bodies the last one left as they were.
 #[inline(always)]
 fn solve_contacts(
     contacts: &mut [Contact],
     motions: &mut [Motion],
-    passes: usize,
-    solve: impl Fn(&mut Contact, &mut Pair<'_>),
+    solve: impl Fn(&mut Contact, &mut Pair<'_>) -> Fx,
 ) {
-    for pass in 0..passes {
+    motions.iter_mut().for_each(|motion| motion.last_pass = 0);
+    for pass in 0..IMPACT_PASSES {
         for contact in contacts
             .iter_mut()
             .filter(|contact| pass == 0 || contact.is_impact)
         {
-            with_pair(motions, contact.ends, |pair| solve(contact, pair));
+            with_pair(motions, contact.ends, |pair| {
+                if pass <= pair.last_pass() && solve(contact, pair) > SETTLED_MPS {
+                    pair.ask_for_pass(pass + 1);
+                }
+            });
         }
     }
 }

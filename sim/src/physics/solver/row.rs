@@ -1,6 +1,7 @@
 //! One direction of one constraint: the piece that contacts, tyres and hitches are all made of.
 
-use crate::math::{Fx, Vec3, fx, ratio};
+use super::short::{Short, Total, Unit};
+use crate::math::{Fx, Vec3, fx, inverse};
 use crate::physics::movers::{Motion, Mover};
 use crate::physics::{Ends, Movers, SUBSTEP_HZ};
 
@@ -29,80 +30,85 @@ impl Softness {
     };
 }
 
-/// How one body turns under a row's impulse.
+/// One body's part in a row.
 #[derive(Clone, Copy, Default)]
 struct Lever {
-    arm: Vec3,
-    response: Vec3,
-}
-
-impl Lever {
-    #[inline(always)]
-    fn new(mover: &Mover, arm: Vec3) -> Self {
-        // The tensor is symmetric, so its transpose serves.
-        Self {
-            arm,
-            response: mover.inverse_inertia.to_local(arm),
-        }
-    }
+    arm: Short,
+    /// The changes of velocity and of spin that an impulse makes, in the row's unit.
+    shove: Short,
+    turn: Short,
 }
 
 /// A positive impulse pushes A along the direction, and B against it.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
-    pub(super) direction: Vec3,
+    direction: Short,
+    /// B's is negated.
     levers: [Lever; 2],
     /// The change of speed that a unit impulse makes.
     pub(super) inverse_mass: Fx,
+    /// About as much. Counted in this, the levers of a bus and of a bottle are alike in size.
+    unit: Fx,
 }
 
 impl Row {
     /// Pushes A at `points[0]` and B at `points[1]`.
-    #[inline]
     pub(super) fn push(movers: &Movers, ends: Ends, points: [Vec3; 2], direction: Vec3) -> Self {
         Self::new(movers, ends, direction, |end, mover| {
-            (points[end] - mover.body.position).cross(direction)
+            let arm = (points[end] - mover.body.position).cross(direction);
+            (mover.body.inverse_mass, arm)
         })
     }
 
     /// Twists about an axis.
-    #[inline]
     pub(super) fn twist(movers: &Movers, ends: Ends, axis: Vec3) -> Self {
-        Self::new(movers, ends, Vec3::ZERO, |_, _| axis)
+        Self::new(movers, ends, Vec3::ZERO, |_, _| (Fx::ZERO, axis))
     }
 
+    /// `grip` gives an end's inverse mass along the row, and its arm.
     #[inline(always)]
     fn new(
         movers: &Movers,
         ends: Ends,
         direction: Vec3,
-        arm: impl Fn(usize, &Mover) -> Vec3,
+        grip: impl Fn(usize, &Mover) -> (Fx, Vec3),
     ) -> Self {
-        let mut row = Self {
-            direction,
-            levers: Default::default(),
-            inverse_mass: Fx::ZERO,
-        };
-        let mut add = |end: usize, index: usize| {
-            let mover = movers.get(index);
-            let lever = Lever::new(mover, arm(end, mover));
-            let linear = if direction == Vec3::ZERO {
-                Fx::ZERO
-            } else {
-                mover.body.inverse_mass
+        let (mut wide, mut inverse_mass) = ([[Vec3::ZERO; 3]; 2], Fx::ZERO);
+        for (end, index) in [Some(ends.a), ends.b].into_iter().enumerate() {
+            let Some(mover) = index.map(|index| movers.get(index)) else {
+                break;
             };
-            row.inverse_mass += linear + lever.arm.dot(lever.response);
-            row.levers[end] = lever;
-        };
-        add(0, ends.a);
-        if let Some(b) = ends.b {
-            add(1, b);
+            let (linear, arm) = grip(end, mover);
+            // The tensor is symmetric, so its transpose serves.
+            let turn = mover.inverse_inertia.to_local(arm);
+            inverse_mass += linear + arm.dot(turn);
+            wide[end] = [arm, direction * linear, turn];
         }
-        row
+        let unit = Unit::above(inverse_mass);
+        let lever = |[arm, shove, turn]: [Vec3; 3]| Lever {
+            arm: Short::new(arm),
+            shove: unit.measure(shove),
+            turn: unit.measure(turn),
+        };
+        let [arm, shove, turn] = wide[1];
+        Self {
+            direction: Short::new(direction),
+            levers: [
+                lever(wide[0]),
+                ends.b
+                    .map_or_else(Lever::default, |_| lever([-arm, -shove, -turn])),
+            ],
+            inverse_mass,
+            unit: unit.size(),
+        }
+    }
+
+    pub(super) fn direction(&self) -> Vec3 {
+        self.direction.widened()
     }
 
     pub(super) fn mass(&self) -> Fx {
-        ratio(Fx::ONE, self.inverse_mass)
+        inverse(self.inverse_mass)
     }
 }
 
@@ -130,6 +136,22 @@ pub(super) fn with_pair(motions: &mut [Motion], ends: Ends, work: impl FnOnce(&m
 }
 
 impl Pair<'_> {
+    /// The last pass that either body has a need of.
+    #[inline(always)]
+    pub(super) fn last_pass(&self) -> u8 {
+        self.a
+            .last_pass
+            .max(self.b.as_ref().map_or(0, |b| b.last_pass))
+    }
+
+    #[inline(always)]
+    pub(super) fn ask_for_pass(&mut self, pass: u8) {
+        self.a.last_pass = pass;
+        if let Some(b) = &mut self.b {
+            b.last_pass = pass;
+        }
+    }
+
     /// How fast A moves along a row, seen from B.
     #[inline(always)]
     pub(super) fn speed(&self, row: &Row) -> Fx {
@@ -145,23 +167,25 @@ impl Pair<'_> {
     #[inline(always)]
     fn along(&self, row: &Row, rates: impl Fn(&Motion) -> (Vec3, Vec3)) -> Fx {
         let (linear, angular) = rates(self.a);
-        let turning = angular.dot(row.levers[0].arm);
-        match self.b.as_deref().map(rates) {
-            None => linear.dot(row.direction) + turning,
+        let turning = Total::default().plus(row.levers[0].arm, angular);
+        let total = match self.b.as_deref().map(rates) {
+            None => turning.plus(row.direction, linear),
             Some((other, other_angular)) => {
-                (linear - other).dot(row.direction) + turning - other_angular.dot(row.levers[1].arm)
+                (turning.plus(row.direction, linear - other)).plus(row.levers[1].arm, other_angular)
             }
-        }
+        };
+        total.value()
     }
 
     #[inline(always)]
     pub(super) fn apply(&mut self, row: &Row, impulse: Fx) {
         if impulse != Fx::ZERO {
-            self.a.velocity += row.direction * (impulse * self.a.inverse_mass);
-            self.a.spin += row.levers[0].response * impulse;
+            let units = impulse * row.unit;
+            self.a.velocity += row.levers[0].shove.times(units);
+            self.a.spin += row.levers[0].turn.times(units);
             if let Some(b) = &mut self.b {
-                b.velocity -= row.direction * (impulse * b.inverse_mass);
-                b.spin -= row.levers[1].response * impulse;
+                b.velocity += row.levers[1].shove.times(units);
+                b.spin += row.levers[1].turn.times(units);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The one policy that drives every car in both engines: ram toward the middle, back off, repeat.
 
 use crumple_sim::{Controls, TICKS_PER_SECOND};
-use rapier3d::math::{Pose, Vector};
+use rapier3d::math::Pose;
+
+use crate::scene;
 
 const RAM_TICKS: usize = 4 * TICKS_PER_SECOND as usize;
 const BACK_OFF_TICKS: usize = 4 * TICKS_PER_SECOND as usize;
@@ -15,7 +17,7 @@ const FULL_LOCK_BEARING_RAD: f32 = 0.5;
 /// What the driver of car number `index` does at a tick.
 pub(crate) fn controls(tick: usize, index: usize, pose: &Pose) -> Controls {
     let is_ramming = (tick + index * STAGGER_TICKS) % (RAM_TICKS + BACK_OFF_TICKS) < RAM_TICKS;
-    let middle = pose.inverse_transform_point(Vector::ZERO);
+    let middle = pose.inverse_transform_point(scene::middle_near(pose.translation));
     let steer = (middle.x.atan2(-middle.z) / FULL_LOCK_BEARING_RAD).clamp(-1.0, 1.0);
     Controls {
         throttle: if is_ramming { i8::MAX } else { -i8::MAX },

@@ -3,26 +3,30 @@
 mod bots;
 mod clock;
 mod driver;
+mod online;
 mod ours;
 mod rapier;
 mod report;
 mod rollback;
 mod scene;
 
+use std::cmp::Ordering;
 use std::error::Error;
+use std::fmt::Display;
 use std::process::ExitCode;
 
 use clap::Parser;
 use crumple_sim::{MAX_MATCH_SEATS, TICKS_PER_SECOND};
+use serde_json::Value;
 
 use crate::ours::Ours;
 use crate::rapier::Rapier;
-use crate::report::{Comparison, Report};
-use crate::rollback::{ROLLBACK_TICKS, Trial};
+use crate::report::{Comparison, OnlineReport, Report};
+use crate::rollback::{Figures, ROLLBACK_TICKS, Trial};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-/// Times a 12-tick rollback in Crumple and in Rapier, and a match of eight bots.
+/// Times a 12-tick rollback in Crumple and in Rapier, and real matches.
 #[derive(Parser)]
 #[command(name = "bench")]
 struct Options {
@@ -37,7 +41,7 @@ struct Options {
         long,
         default_value = "8,24",
         value_delimiter = ',',
-        value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_MATCH_SEATS)),
+        value_parser = clap::value_parser!(u8).range(1..=80),
     )]
     cars: Vec<u8>,
     /// How often to time each rollback; the quickest counts
@@ -46,11 +50,22 @@ struct Options {
     /// Leave Rapier out, for profiling
     #[arg(long)]
     only_ours: bool,
+    /// Measure matches of eight autopilots at three pings instead
+    #[arg(long, conflicts_with_all = ["cars", "tries", "only_ours"])]
+    online: bool,
 }
 
 impl Options {
     fn ticks(&self) -> u32 {
         self.seconds * TICKS_PER_SECOND
+    }
+
+    fn print(&self, table: &impl Display, json: &Value) {
+        if self.json {
+            println!("{json:#}");
+        } else {
+            print!("{table}");
+        }
     }
 }
 
@@ -70,20 +85,40 @@ fn run(options: &Options) -> Fallible<()> {
             "this build has debug assertions, which spoil the figures; run ci/bench".into(),
         );
     }
+    if options.online {
+        let matches = [
+            ("bowl", 8, 50),
+            ("bowl", 8, 100),
+            ("bowl", 8, 200),
+            ("farm", MAX_MATCH_SEATS, 100),
+        ];
+        let play = |(arena, cars, ping_ms)| online::play(arena, cars, ping_ms, options.ticks());
+        let report = OnlineReport(matches.into_iter().map(play).collect::<Fallible<_>>()?);
+        options.print(&report, &report.to_json());
+        return Ok(());
+    }
     let compare = |&cars: &u8| compare(cars, options);
+    let [plain, crowded, tenfold] = side_by_side(options)?;
+    let cost_per_body = |figures: &Figures| figures.rollback_mean_ms / figures.mean_awake_bodies;
     let report = Report {
         seconds: options.seconds,
         scenes: options.cars.iter().map(compare).collect::<Fallible<_>>()?,
         bots_times_real_time: bots::times_real_time(options.ticks())?,
-        crowded_cost: crowded_cost(options)?,
-        farm_snapshot_bytes: bots::largest_snapshot_bytes()?,
+        crowded_cost: crowded.rollback_mean_ms / plain.rollback_mean_ms,
+        cost_per_body_80_over_8_cars: cost_per_body(&tenfold) / cost_per_body(&plain),
+        farm: bots::farm(options.tries)?,
     };
-    if options.json {
-        println!("{:#}", report.to_json());
-    } else {
-        print!("{report}");
-    }
+    options.print(&report, &report.to_json());
     Ok(())
+}
+
+/// Zero if there are no samples.
+fn percentile_99<T: Copy + Default + PartialOrd>(mut samples: Vec<T>) -> T {
+    samples.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    samples
+        .get(samples.len() * 99 / 100)
+        .copied()
+        .unwrap_or_default()
 }
 
 /// The engines take turns, one rollback each, so that any load on the machine falls on both alike.
@@ -104,16 +139,19 @@ fn compare(cars: u8, options: &Options) -> Fallible<Comparison> {
     })
 }
 
-/// Our rollback with ten times as many props, the new ones untouched, over our rollback without them.
-fn crowded_cost(options: &Options) -> Fallible<f64> {
+/// Our rollback with eight cars: as it is, among ten times as many untouched props, and ten times over.
+fn side_by_side(options: &Options) -> Fallible<[Figures; 3]> {
     const CARS: u8 = 8;
-    let mut trials = [scene::compile(CARS)?, scene::compile_crowded(CARS)?]
-        .map(|scene| Trial::new(Ours::new(&scene)));
+    let scenes = [
+        scene::compile(CARS)?,
+        scene::compile_crowded(CARS)?,
+        scene::compile_copies(CARS, 10)?,
+    ];
+    let mut trials = scenes.map(|scene| Trial::new(Ours::new(&scene)));
     for _ in 0..options.ticks() as usize / ROLLBACK_TICKS {
         trials
             .iter_mut()
             .try_for_each(|trial| trial.sample(options.tries))?;
     }
-    let [plain, crowded] = trials.map(|trial| trial.figures().rollback_mean_ms);
-    Ok(crowded / plain)
+    Ok(trials.map(Trial::figures))
 }

@@ -17,10 +17,11 @@ pub(crate) struct Ours {
 
 impl Ours {
     pub(crate) fn new(scenario: &Scenario) -> Self {
-        Self {
-            content: scenario.content().clone(),
-            state: scenario.start(),
-        }
+        Self::of(scenario.content().clone(), scenario.start())
+    }
+
+    pub(crate) fn of(content: Content, state: State) -> Self {
+        Self { content, state }
     }
 }
 

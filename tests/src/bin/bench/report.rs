@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use crumple_sim::MAX_MATCH_SEATS;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::bots::Farm;
+use crate::online;
 use crate::ours::Ours;
 use crate::rapier::Rapier;
 use crate::rollback::{Engine, Figures, ROLLBACK_TICKS};
@@ -17,8 +20,11 @@ pub(crate) struct Report {
     pub(crate) scenes: Vec<Comparison>,
     pub(crate) bots_times_real_time: f64,
     pub(crate) crowded_cost: f64,
-    pub(crate) farm_snapshot_bytes: usize,
+    pub(crate) cost_per_body_80_over_8_cars: f64,
+    pub(crate) farm: Farm,
 }
+
+pub(crate) struct OnlineReport(pub(crate) Vec<online::Figures>);
 
 #[derive(Serialize)]
 pub(crate) struct Comparison {
@@ -35,7 +41,8 @@ impl Report {
             "scenes": self.scenes,
             "bots_times_real_time": self.bots_times_real_time,
             "crowded_cost": self.crowded_cost,
-            "farm_snapshot_bytes": self.farm_snapshot_bytes,
+            "cost_per_body_80_over_8_cars": self.cost_per_body_80_over_8_cars,
+            "farm": self.farm,
         });
         for (name, ratio) in self.ratios() {
             object[name] = ratio.into();
@@ -69,6 +76,7 @@ impl fmt::Display for Report {
                 write_row(out, *cars, Rapier::NAME, rapier)?;
             }
         }
+        write_row(out, MAX_MATCH_SEATS, "on farm", &self.farm.rollbacks)?;
         writeln!(out)?;
         for (name, ratio) in self.ratios() {
             writeln!(out, "{name:<20}{ratio:>8.2}  Rapier's time over ours")?;
@@ -77,8 +85,47 @@ impl fmt::Display for Report {
         writeln!(out, "{name:<20}{speed:>8.0}  times real time")?;
         let (name, cost) = ("ten times the props", self.crowded_cost);
         writeln!(out, "{name:<20}{cost:>8.2}  times the cost of a rollback")?;
-        let (name, bytes) = ("24 bots on the farm", self.farm_snapshot_bytes);
-        writeln!(out, "{name:<20}{bytes:>8}  bytes in the largest snapshot")
+        let (name, cost) = ("80 cars over 8", self.cost_per_body_80_over_8_cars);
+        writeln!(
+            out,
+            "{name:<20}{cost:>8.2}  times the cost for each awake body"
+        )?;
+        let (name, bytes) = ("24 bots on the farm", self.farm.snapshot_bytes);
+        let whole = self.farm.uncompressed_snapshot_bytes;
+        writeln!(
+            out,
+            "{name:<20}{bytes:>8}  bytes in the largest snapshot; {whole} uncompressed"
+        )
+    }
+}
+
+impl OnlineReport {
+    pub(crate) fn to_json(&self) -> Value {
+        json!({ "version": JSON_VERSION, "matches": self.0 })
+    }
+}
+
+impl fmt::Display for OnlineReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{:43}99th percentile of", "")?;
+        writeln!(
+            out,
+            "Arena  Cars  Ping ms  Delay  Stalled %  Correction m  Rollback ticks  Rollback ms"
+        )?;
+        self.0.iter().try_for_each(|it| {
+            writeln!(
+                out,
+                "{:<5}{:>6}{:>9}{:>7}{:>11.2}{:>14.3}{:>16}{:>13.2}",
+                it.arena,
+                it.cars,
+                it.round_trip_ms,
+                it.input_delay_ticks,
+                it.stalled_share * 100.0,
+                it.correction_p99_m,
+                it.rollback_p99_ticks,
+                it.rollback_p99_ms
+            )
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use crumple_sim::Controls;
 use rapier3d::math::Pose;
 use serde::Serialize;
 
-use crate::{Fallible, clock, driver};
+use crate::{Fallible, clock, driver, percentile_99};
 
 pub(crate) const ROLLBACK_TICKS: usize = 12;
 
@@ -52,7 +52,7 @@ pub(crate) struct Figures {
 
 /// One engine's way through the scene.
 pub(crate) struct Trial<E: Engine> {
-    engine: E,
+    pub(crate) engine: E,
     /// The state that the next rollback loads, then room for its saves.
     ring: [E::State; ROLLBACK_TICKS + 1],
     costs: Vec<Duration>,
@@ -115,13 +115,12 @@ impl<E: Engine> Trial<E> {
     }
 
     /// The result, after at least one sample.
-    pub(crate) fn figures(mut self) -> Figures {
-        self.costs.sort_unstable();
+    pub(crate) fn figures(self) -> Figures {
         let (samples, ticks) = (self.costs.len(), self.ticks as f64);
         let milliseconds = |cost: Duration| cost.as_secs_f64() * 1000.0;
         Figures {
             rollback_mean_ms: milliseconds(self.costs.iter().sum()) / samples as f64,
-            rollback_p99_ms: milliseconds(self.costs[samples * 99 / 100]),
+            rollback_p99_ms: milliseconds(percentile_99(self.costs)),
             mean_speed_mps: self.speed_sum_mps / ticks,
             mean_awake_bodies: self.awake_sum as f64 / ticks,
         }
