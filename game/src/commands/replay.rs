@@ -100,6 +100,9 @@ fn watch(
 ) -> Result<(), Failure> {
     use crate::window::{self, Opening, Viewer};
 
+    if let Some(screenshot) = &options.window.screenshot {
+        crate::files::refuse_replay(screenshot, &options.file)?;
+    }
     let mut viewer = Viewer::new(&options.file, replay, ticks, &options.viewing)?;
     let pictures = [&options.window.screenshot, &options.viewing.pictures];
     if options.run.ticks.is_some() || pictures.into_iter().any(Option::is_some) {

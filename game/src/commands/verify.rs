@@ -108,8 +108,13 @@ impl Checker<'_> {
                 "{name} has signatures that are not of this match"
             )));
         }
-        self.console
-            .say("Verified: its inputs give all that it shows.\n");
+        let reach = match self.options.ticks.filter(|&tick| tick < replay.last_tick()) {
+            Some(tick) => format!(" up to tick {tick}"),
+            None => String::new(),
+        };
+        (self.console).say(format_args!(
+            "Verified{reach}: its inputs give all that it shows.\n"
+        ));
         Ok(())
     }
 

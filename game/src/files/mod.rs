@@ -59,16 +59,8 @@ impl Recorder {
 
     /// For a run that reads a replay, which no output may then replace.
     pub(crate) fn create_from(replay: &Path, options: &RunOptions) -> Result<Self, Failure> {
-        match options
-            .outputs()
-            .find(|path| resolve(path) == resolve(replay))
-        {
-            Some(path) => Err(Failure::Usage(format!(
-                "{} is the replay itself",
-                path.display()
-            ))),
-            None => Self::create(options),
-        }
+        (options.outputs()).try_for_each(|output| refuse_replay(output, replay))?;
+        Self::create(options)
     }
 
     /// Has replays say who recorded them. Given a data folder, it keeps there any that `--record` does not take.
@@ -193,6 +185,15 @@ impl Recorder {
             .into_iter()
             .flatten()
     }
+}
+
+/// No output may replace the replay that it is made from.
+pub(crate) fn refuse_replay(output: &Path, replay: &Path) -> Result<(), Failure> {
+    if resolve(output) == resolve(replay) {
+        let output = output.display();
+        return Err(Failure::Usage(format!("{output} is the replay itself")));
+    }
+    Ok(())
 }
 
 /// Two outputs in one file would overwrite each other. A device or a pipe can take both.

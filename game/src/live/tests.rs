@@ -160,7 +160,13 @@ fn a_rematch_takes_over_the_files_and_the_last_result_is_kept_beside_them() {
     let [first, second] = [0, 1].map(|index| format!("m{:016x}", ids[index]));
     assert!(read(&format!("results-{first}.json")).contains(&first));
     assert!(read("results.json").contains(&second));
+    let replays = DataDir::new(Some(folder.path().to_owned())).folder("replays");
+    assert_eq!(replays.unwrap().read_dir().unwrap().count(), 2);
+    let mut rematch = crate::replays::open(&ending.replay.unwrap()).unwrap();
+    assert_eq!(rematch.frame(0).unwrap().round.match_id, ids[1]);
+    assert_eq!(rematch.header().label.recorded_by, "Ada");
     let last_tick = ending.last.unwrap().tick as usize;
+    assert_eq!(rematch.last_tick() as usize, last_tick);
     assert_eq!(read("checksums").lines().count(), last_tick + 1);
 }
 

@@ -98,7 +98,9 @@ impl Tape {
 
     /// The thread ends early only by a panic, which has said so.
     fn send(&self, order: Order) {
-        _ = self.orders.as_ref().map(|orders| orders.send(order));
+        if let Some(orders) = &self.orders {
+            _ = orders.send(order);
+        }
     }
 }
 

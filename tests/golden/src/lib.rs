@@ -48,15 +48,24 @@ pub enum Start {
 }
 
 impl Case {
+    /// Its arena and vehicles.
+    ///
+    /// # Errors
+    /// If this simulation refuses them.
+    pub fn content(&self) -> Result<Content, DataError> {
+        let mut content = Content::new(Arena::from_bytes(&self.arena)?);
+        for vehicle in &self.vehicles {
+            content.add_vehicle(Vehicle::from_bytes(vehicle)?)?;
+        }
+        Ok(content)
+    }
+
     /// Shows `watch` the state after every step, and gives the case's line of the golden results.
     ///
     /// # Errors
     /// If this simulation refuses the content or the snapshot.
     pub fn play(&self, mut watch: impl FnMut(&State)) -> Result<String, DataError> {
-        let mut content = Content::new(Arena::from_bytes(&self.arena)?);
-        for vehicle in &self.vehicles {
-            content.add_vehicle(Vehicle::from_bytes(vehicle)?)?;
-        }
+        let content = self.content()?;
         let mut state = match &self.start {
             Start::Match(setup) => State::new(&content, setup),
             Start::Snapshot(bytes) => State::from_bytes(&content, bytes)?,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use crumple_sim::Mode;
 use crumple_sim::view::Event;
 use crumple_tests::golden;
 
@@ -19,7 +20,11 @@ const WITNESSES: &str =
 fn golden_results_are_unchanged_and_use_every_system() {
     let mut unseen: BTreeSet<_> = WITNESSES.split_whitespace().collect();
     let mut results = Vec::new();
+    unseen.extend(crumple_assets::stock_arenas());
+    unseen.extend(Mode::PLAYABLE.map(Mode::name));
     for case in golden::cases() {
+        // A match is named for its arena and its mode, which begin in lower case as no event does.
+        unseen.retain(|name| !case.name.contains(name));
         let result = case.play(|state| {
             for event in Event::of(state) {
                 for word in format!("{:?}", event.kind).split([' ', '(']) {

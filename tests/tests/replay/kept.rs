@@ -2,24 +2,42 @@
 //! happened since to the physics or to their arenas and vehicles.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use crumple_assets::look::{ArenaLook, Presentation};
 use crumple_net::replay::EXTENSION;
 use crumple_tests::process::crumple_with_bytes;
+use crumple_tests::replay::open;
 
 fn numbers(row: &str) -> impl Iterator<Item = f64> {
     row.split(',').map(|cell| cell.parse().unwrap())
 }
 
-#[test]
-fn every_kept_replay_gives_the_frames_and_events_that_it_always_has() {
+fn kept_replays() -> Vec<PathBuf> {
     let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("replays")).unwrap();
     let paths = folder.map(|entry| entry.unwrap().path());
     let paths: Vec<_> = paths
         .filter(|it| it.extension().is_some_and(|it| it == EXTENSION))
         .collect();
     assert!(paths.len() >= 3);
-    for path in paths {
+    paths
+}
+
+#[test]
+fn every_kept_replay_can_still_be_drawn() {
+    for path in kept_replays() {
+        let file = fs::read(&path).unwrap();
+        let stage = open(&file).unwrap().stage().clone();
+        ArenaLook::decode(&stage.arena.look).unwrap();
+        for model in &stage.models {
+            Presentation::decode(&model.look).unwrap();
+        }
+    }
+}
+
+#[test]
+fn every_kept_replay_gives_the_frames_and_events_that_it_always_has() {
+    for path in kept_replays() {
         let arguments = "replay kept --headless --trace trace --events events";
         let game =
             crumple_with_bytes(arguments, &[("kept", &fs::read(&path).unwrap())]).succeeded();

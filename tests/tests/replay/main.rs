@@ -1,5 +1,6 @@
 //! Replays: what they show, what they survive, and what they prove.
 
+mod complete;
 mod damage;
 mod kept;
 mod playback;

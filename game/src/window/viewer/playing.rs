@@ -34,6 +34,15 @@ pub(super) struct Shown {
     is_over: bool,
 }
 
+/// What one drawn frame shows.
+struct Moment {
+    earlier: Arc<Frame>,
+    later: Arc<Frame>,
+    has_jumped: bool,
+    /// What happened on the way here, unless that was a jump.
+    news: Vec<News>,
+}
+
 pub(super) fn play(
     mut viewer: ResMut<Viewer>,
     (time, readiness): (Res<Time<Real>>, Res<Readiness>),
@@ -48,7 +57,12 @@ pub(super) fn play(
     }
     let is_held = attention.is_taken() || pointer.is_scrubbing;
     let velocity = viewer.pass_time(time.delta_secs(), is_held, readiness.is_ready());
-    let ([earlier, later], has_jumped, news) = match viewer.moment() {
+    let Moment {
+        earlier,
+        later,
+        has_jumped,
+        news,
+    } = match viewer.moment() {
         Ok(moment) => moment,
         Err(error) => {
             (viewer.shown.is_over, viewer.shown.is_live) = (true, false);
@@ -102,8 +116,7 @@ impl Viewer {
         self.playhead.velocity()
     }
 
-    /// The frames to blend, whether the playhead jumped to them, and what happened on the way if it did not.
-    fn moment(&mut self) -> Result<([Arc<Frame>; 2], bool, Vec<News>), ReplayError> {
+    fn moment(&mut self) -> Result<Moment, ReplayError> {
         let shown_tick = (self.shown.frames.as_ref()).map_or(0, |[_, later]| later.tick);
         self.cross_gap(shown_tick)?;
         let (tick, has_jumped) = (self.playhead.tick(), self.playhead.take_jump());
@@ -117,9 +130,14 @@ impl Viewer {
         }
         let (earlier, later) = (self.frame(tick.saturating_sub(1))?, self.frame(tick)?);
         let is_unbroken = earlier.tick + 1 == later.tick;
-        let frames = [if is_unbroken { earlier } else { later.clone() }, later];
-        self.shown.frames = Some(frames.clone());
-        Ok((frames, has_jumped, news))
+        let earlier = if is_unbroken { earlier } else { later.clone() };
+        self.shown.frames = Some([earlier.clone(), later.clone()]);
+        Ok(Moment {
+            earlier,
+            later,
+            has_jumped,
+            news,
+        })
     }
 
     /// Where the recorder was away, the playhead goes on to the far side.
