@@ -10,8 +10,8 @@ use crumple_sim::{
     TICKS_PER_SECOND, Vehicle,
 };
 
-const SCENARIOS: [&str; 9] = [
-    "wall", "pole", "side", "rollover", "pile-up", "tree", "gauntlet", "hazards", "yard",
+const SCENARIOS: [&str; 10] = [
+    "wall", "pole", "side", "rollover", "reset", "pile-up", "tree", "gauntlet", "hazards", "yard",
 ];
 
 /// The file that holds a line for each of [`cases`].
