@@ -61,7 +61,7 @@ fn two_clicks_start_a_match_and_a_failed_join_leads_back_to_one_that_works() {
 }
 
 #[test]
-fn a_host_starts_from_the_lobby_and_calls_a_rematch() {
+fn a_host_starts_from_the_lobby_calls_a_rematch_and_watches_its_replay() {
     let lan = Lan::build();
     let machines = [(); 2].map(|()| lan.machine());
     let (screen, data) = (Screen::on(&machines[0]), data_dir());
@@ -85,7 +85,15 @@ fn a_host_starts_from_the_lobby_and_calls_a_rematch() {
     window.wait_until("the results of the rematch", |folder| {
         folder.read("stderr").matches("page: Some(Results)").count() == 2
     });
-    screen.click(&mut window, "Results", "Leave");
+
+    // It asks whether the player is sure.
+    screen.click(&mut window, "Results", "Leave for replay");
+    screen.click(&mut window, "Results", "Leave for replay");
+    window.wait_for_page("None");
+    assert!(screen.xdotool("key End"));
+    window.wait_for_text("Seek(1.0)): at tick");
+    assert!(screen.xdotool("key Escape"));
+    screen.click(&mut window, "Pause", "Leave");
     window.finish().succeeded();
     assert_eq!(guest.stop().count("desyncs"), 0);
 }
