@@ -20,6 +20,8 @@ const LOG_VARIABLE: &str = "CRUMPLE_LOG";
 /// Our own news, and the faults of the libraries that draw. The network's libraries report much
 /// that is routine as an error; what matters of it comes back through our own messages.
 const DEFAULT_LOGS: &str = "off,crumple=info,bevy=error,wgpu=error";
+/// Whatever is asked for. Its finer logs print every message, with the tickets and TURN logins in them.
+const DISCRETION: &str = "tungstenite=off";
 
 pub(crate) struct Console {
     /// The object to print at exit, under `--json`.
@@ -28,10 +30,11 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn start(json: bool) -> Self {
-        let filter = EnvFilter::try_from_env(LOG_VARIABLE);
+        let asked = std::env::var(LOG_VARIABLE).ok();
+        let filter = asked.and_then(|it| EnvFilter::try_new(format!("{it},{DISCRETION}")).ok());
         tracing_subscriber::fmt()
-            .with_target(filter.is_ok())
-            .with_env_filter(filter.unwrap_or_else(|_| EnvFilter::new(DEFAULT_LOGS)))
+            .with_target(filter.is_some())
+            .with_env_filter(filter.unwrap_or_else(|| EnvFilter::new(DEFAULT_LOGS)))
             .with_timer(Stopwatch(Instant::now()))
             .with_ansi(io::stderr().is_terminal())
             .with_writer(io::stderr)

@@ -31,4 +31,6 @@ pub use session::decoders;
 pub use session::{ChatLine, Denied, Lobby, MAX_CHAT_CHARS, Member, MemberId, Session};
 pub use status::{PeerInfo, Stats, Status};
 pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
-pub use transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Offline, Transport};
+pub use transport::{
+    Channel, LinkEvent, LinkFacts, LinkId, MAX_MESSAGE_BYTES, Offline, Route, Transport,
+};

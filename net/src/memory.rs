@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use crate::transport::{Channel, LinkEvent, LinkId, Transport};
+use crate::transport::{Channel, LinkEvent, LinkFacts, LinkId, Transport};
 
 /// How long a link takes to open, beyond two round trips.
 const DIAL: Duration = Duration::from_millis(100);
@@ -217,7 +217,8 @@ impl End {
             return true;
         }
         if !std::mem::replace(&mut self.is_open, true) {
-            inbox.push_back(LinkEvent::Up(self.link));
+            let binding = blake3::hash(&self.link.0.to_le_bytes()).into();
+            inbox.push_back(LinkEvent::Up(self.link, LinkFacts::new(binding)));
         }
         while let Some((_, bytes)) = self.reliable.pop_front_if(|message| message.0 <= now) {
             inbox.push_back(LinkEvent::Message(self.link, Channel::Reliable, bytes));

@@ -221,6 +221,9 @@ pub enum Refusal {
     /// The organiser has locked the seats.
     #[error("the organiser has locked the seats")]
     Locked,
+    /// The peer entered with the spectators' password.
+    #[error("that password is for spectators, so you can only watch")]
+    WatchOnly,
     /// The organiser has removed the peer, which leaves.
     #[error("the organiser removed you from the room")]
     Removed,

@@ -18,11 +18,50 @@ pub enum Channel {
     Unreliable,
 }
 
+/// The way that a link's messages take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Route {
+    /// From one machine to the other.
+    #[default]
+    Direct,
+    /// Through a TURN server.
+    Turn,
+    /// Through the signalling server, which may be the host's game.
+    Signalling,
+}
+
+/// What a transport vouches for about a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkFacts {
+    /// The same at both ends, and on no other link. A claim to a seat signs it, so a third peer
+    /// cannot pass one on.
+    pub binding: [u8; 32],
+    /// The way that its messages take.
+    pub route: Route,
+    /// The far end entered the room with the spectators' password.
+    pub watch_only: bool,
+}
+
+impl LinkFacts {
+    /// Of a direct link to someone who may drive.
+    pub fn new(binding: [u8; 32]) -> Self {
+        Self {
+            binding,
+            route: Route::Direct,
+            watch_only: false,
+        }
+    }
+}
+
 /// Something that happened to a link.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkEvent {
     /// Both channels are open. This comes before any of the link's messages.
-    Up(LinkId),
+    Up(LinkId, LinkFacts),
+    /// The link goes another way from now on, and has lost nothing.
+    Rerouted(LinkId, Route),
     /// A whole message arrived.
     Message(LinkId, Channel, Vec<u8>),
     /// The link is gone for good.

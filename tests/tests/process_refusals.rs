@@ -98,7 +98,7 @@ fn with_no_route_and_a_silent_stun_server_a_join_shows_progress_then_times_out()
     firewalled.allow_only_tcp();
     stun.allow_only_tcp();
     let command = format!(
-        "host --headless --checksums checksums --stun {}",
+        "host --headless --checksums checksums --relay-rate 0 --stun {}",
         stun.address()
     );
     let mut host = serve(&home, &command);
@@ -113,6 +113,15 @@ fn with_no_route_and_a_silent_stun_server_a_join_shows_progress_then_times_out()
         &format!("timed out linking with the others in the room: {reason}"),
     );
     host.play_on(30);
+}
+
+#[test]
+fn a_joiner_whose_every_request_times_out_is_told_that_the_connection_is_too_slow() {
+    let lan = Lan::build();
+    let machine = lan.machine();
+    let _host = serve(&machine, "host --headless --lag 2000");
+    let guest = machine.run("join localhost --headless --lag 2000").finish();
+    guest.assert_failed(1, "the connection is too slow to fetch the match");
 }
 
 #[test]

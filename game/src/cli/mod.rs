@@ -1,20 +1,24 @@
 //! The command line. Scripts depend on these names, so they never change.
 
 mod content;
+mod network;
 mod options;
 mod replays;
 mod values;
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use crumple_net::MAX_PLAYERS;
-use crumple_net::signalling::{Limits, RoomAddress};
+use crumple_net::signalling::Limits;
 
+use crate::live::Destination;
 pub(crate) use content::{Check, New};
-pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RoomOptions, RunOptions};
+use network::Discreet;
+pub(crate) use network::{RoomOptions, ServerOptions};
+pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RunOptions};
 pub(crate) use replays::{Replay, Verify, Viewing};
 
 /// A peer-to-peer demolition driving game. With no command, opens the menu.
@@ -95,27 +99,21 @@ pub(crate) struct Online {
 }
 
 #[derive(Args)]
-pub(crate) struct Listen {
-    /// Where to listen: IP:PORT, an IP or a port
-    #[arg(long, value_name = "ADDR", default_value = "0.0.0.0:3536", value_parser = values::listen_address)]
-    pub listen: SocketAddr,
-}
-
-#[derive(Args)]
 pub(crate) struct Host {
+    /// Ask your router to open the port until you leave, and let in only those who have the invite
+    #[arg(long, conflicts_with = "password")]
+    pub internet: bool,
     #[command(flatten)]
-    pub at: Listen,
+    pub at: ServerOptions,
     #[command(flatten)]
     pub online: Online,
 }
 
 #[derive(Args)]
 pub(crate) struct Join {
-    #[arg(
-        value_name = "ROOM",
-        help = "host[:port][/room], or a ws:// or wss:// URL"
-    )]
-    pub address: RoomAddress,
+    #[arg(value_name = "ROOM", value_parser = Discreet(Destination::from_str))]
+    #[arg(help = "An invite, host[:port][/room], or a ws:// or wss:// URL")]
+    pub destination: Destination,
     #[command(flatten)]
     pub online: Online,
 }
@@ -123,7 +121,7 @@ pub(crate) struct Join {
 #[derive(Args)]
 pub(crate) struct Signal {
     #[command(flatten)]
-    pub at: Listen,
+    pub at: ServerOptions,
     /// The most rooms at once
     #[arg(long, value_name = "N", default_value_t = Limits::default().rooms, value_parser = count_up_to(100_000))]
     pub max_rooms: usize,

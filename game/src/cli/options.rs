@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use crumple_net::signalling::{IceServers, Password, StunServer, TurnServer};
 use crumple_net::{Impairment, TICKS_PER_SECOND, Tick};
 use crumple_sim::{BotLevel, MAX_DAMAGE_PERCENT, MAX_MATCH_SEATS, Mode, Setup};
 use serde::{Deserialize, Serialize};
@@ -148,26 +147,6 @@ impl RunOptions {
 
     pub(crate) fn has_outputs(&self) -> bool {
         self.outputs().next().is_some()
-    }
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Room")]
-pub(crate) struct RoomOptions {
-    /// The room's password
-    #[arg(long, value_parser = values::password)]
-    pub password: Option<Password>,
-    /// A STUN server, for links between networks; the first four are used [default: none]
-    #[arg(long, value_name = "HOST[:PORT]")]
-    stun: Vec<StunServer>,
-    /// A TURN server, which relays links that have no direct route [default: none]
-    #[arg(long, value_name = "USER:PASSWORD@HOST[:PORT]")]
-    turn: Option<TurnServer>,
-}
-
-impl RoomOptions {
-    pub(crate) fn ice(&self) -> IceServers {
-        IceServers::new(self.stun.clone(), self.turn.clone())
     }
 }
 

@@ -1,5 +1,7 @@
 //! `crumple play`, `host` and `join`: a match in real time.
 
+use std::time::Duration;
+
 use crumple_net::{Config, Identity};
 
 use crate::cli::{Host, Join, Offline, Online, Play};
@@ -8,7 +10,7 @@ use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::{Recorder, summarise};
 use crate::interrupt::Interrupt;
-use crate::live::{Ending, Network, OFFLINE_BOTS, Plan, Programme, Watch, label};
+use crate::live::{Ending, Invite, Network, OFFLINE_BOTS, Plan, Programme, Watch, label};
 use crate::new_match::load_vehicle;
 use crate::window;
 
@@ -69,17 +71,28 @@ pub(super) fn offline(
 }
 
 pub(super) fn host(options: Host, data_dir: DataDir, console: &mut Console) -> Result<(), Failure> {
-    let Host { at, online } = options;
+    let Host {
+        internet,
+        at,
+        online,
+    } = options;
     let entrant = Entrant::online(&online, &data_dir)?;
-    let mut network = Network::host(at.listen, &online.room)?;
+    let mut network = if internet {
+        Network::host_on_internet(&at, &online.room)?
+    } else {
+        Network::host(&at, &online.room)?
+    };
     network.impairment = online.link.impairment();
     run(entrant, online.play, Some(network), data_dir, console)
 }
 
 pub(super) fn join(options: Join, data_dir: DataDir, console: &mut Console) -> Result<(), Failure> {
-    let Join { address, online } = options;
+    let Join {
+        destination,
+        online,
+    } = options;
     let entrant = Entrant::online(&online, &data_dir)?;
-    let mut network = Network::join(address, &online.room)?;
+    let mut network = Network::join(destination, &online.room)?;
     network.impairment = online.link.impairment();
     run(entrant, online.play, Some(network), data_dir, console)
 }
@@ -93,11 +106,8 @@ fn run(
 ) -> Result<(), Failure> {
     let interrupt = Interrupt::listen()?;
     let recorder = Recorder::create(&options.run)?;
-    if let Some(host) = network.as_ref().and_then(|it| it.host.as_ref()) {
-        console.say(format_args!(
-            "Hosting. Friends on your network join with:\n    {}",
-            host.invitation
-        ));
+    if let Some(words) = network.as_ref().and_then(|it| how_to_join(it, &interrupt)) {
+        console.say(words);
     }
     let plan = Plan {
         config: entrant.config,
@@ -120,6 +130,28 @@ fn run(
         summarise(&last.content, &last.state, &ending.stats, console);
     }
     ending.outcome
+}
+
+/// What a host tells friends, once the router has answered.
+fn how_to_join(network: &Network, interrupt: &Interrupt) -> Option<String> {
+    const NEARBY: &str = "Hosting. Friends on your network join with:\n   ";
+    let host = network.host.as_ref()?;
+    let Some(inviter) = &network.inviter else {
+        return Some(format!("{NEARBY} {}", host.command));
+    };
+    while inviter.invite() == Invite::Awaited && !interrupt.is_raised() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    match inviter.invite() {
+        Invite::Awaited => None,
+        Invite::Ready(text) => Some(format!(
+            "Hosting, open to the internet. Anyone who has this invite can join:\n    \
+             crumple join {text}\n\
+             On your own network, they may need {} in place of its address.",
+            host.address
+        )),
+        Invite::Local { text, advice } => Some(format!("{NEARBY} crumple join {text}\n{advice}")),
+    }
 }
 
 #[cfg(feature = "window")]

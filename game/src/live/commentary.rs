@@ -1,9 +1,14 @@
 //! Puts the state of the connection into words, and tells of it when it changes.
 
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
 use crumple_net::webrtc::RoomStatus;
-use crumple_net::{Derby, Runner, Status};
+use crumple_net::{Derby, Lobby, MemberId, Route, Runner, Status};
 
 use super::Audience;
+
+const ROUTES_INTERVAL: Duration = Duration::from_millis(250);
 
 /// What this peer is doing. Before it has a match, that includes what holds it up.
 pub(super) fn describe(status: Status, room: Option<&RoomStatus>) -> String {
@@ -24,10 +29,13 @@ pub(super) struct Commentary {
     room: Option<RoomStatus>,
     description: String,
     signalling_is_away: bool,
+    routes: BTreeMap<MemberId, Route>,
+    routes_read_at: Option<Instant>,
 }
 
 impl Commentary {
     pub(super) fn follow(&mut self, runner: &Runner<Derby>, audience: &mut dyn Audience) {
+        self.follow_routes(runner.lobby());
         let (status, room) = (without_progress(runner.lobby().status()), runner.room());
         if (Some(status), &room) == (self.status, &self.room) {
             return;
@@ -54,6 +62,26 @@ impl Commentary {
             self.follow_signalling(room.as_ref(), audience);
         }
         (self.status, self.room, self.description) = (Some(status), room, description);
+    }
+
+    /// A link that is direct from the start is not worth a word.
+    fn follow_routes(&mut self, lobby: &Lobby<Derby>) {
+        if (self.routes_read_at).is_some_and(|at| at.elapsed() < ROUTES_INTERVAL) {
+            return;
+        }
+        self.routes_read_at = Some(Instant::now());
+        let before = std::mem::take(&mut self.routes);
+        for member in lobby.members() {
+            if member.route != before.get(&member.id).copied().unwrap_or_default() {
+                let way = match member.route {
+                    Route::Direct => "direct",
+                    Route::Turn => "relayed by the TURN server",
+                    _ => "relayed by the room's host or server",
+                };
+                tracing::info!("the link to {} is {way}", member.name);
+            }
+            self.routes.insert(member.id, member.route);
+        }
     }
 
     fn follow_signalling(&mut self, room: Option<&RoomStatus>, audience: &mut dyn Audience) {

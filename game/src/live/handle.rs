@@ -14,6 +14,7 @@ use crumple_net::{Derby, PeerInfo, PredictedTick, Stats, Status, TICKS_PER_SECON
 use crumple_sim::view::{Event, Frame, Mark, Stage};
 use crumple_sim::{Content, Controls, SeatId, State};
 
+use super::invite::{Invite, Inviter};
 use super::lobby::{Ask, LobbyView};
 use super::{Ending, Network};
 
@@ -116,6 +117,7 @@ pub(crate) struct MatchHandle {
     /// The match's thread, unless whoever started it waits for it.
     thread: Option<JoinHandle<Ending>>,
     address: Option<String>,
+    inviter: Option<Inviter>,
     stage: Option<(Arc<Content>, Arc<Stage>)>,
     /// The round of the last picture.
     shown_round: Option<u32>,
@@ -141,6 +143,7 @@ impl MatchHandle {
             board: SharedBoard::default(),
             thread: None,
             address: host.map(|host| host.address.clone()).or(room),
+            inviter: network.and_then(|network| network.inviter.clone()),
             stage: None,
             shown_round: None,
             shown: Vec::new(),
@@ -159,6 +162,11 @@ impl MatchHandle {
     /// The address at which friends find the room. `None` offline.
     pub(crate) fn address(&self) -> Option<&str> {
         self.address.as_deref()
+    }
+
+    /// Only if the room is by invite, and then its address alone lets nobody in.
+    pub(crate) fn invite(&self) -> Option<Invite> {
+        self.inviter.as_ref().map(Inviter::invite)
     }
 
     pub(crate) fn is_online(&self) -> bool {

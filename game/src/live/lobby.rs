@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crumple_net::{BlobHash, Derby, Lobby, MemberId, Seat};
+use crumple_net::{BlobHash, Derby, Lobby, MemberId, Route, Seat};
 use crumple_sim::{MAX_MATCH_SEATS, SeatId};
 
 use super::programme::{Programme, label};
@@ -33,6 +33,8 @@ pub(crate) struct Member {
     /// In the next match. It decides the colour and the team. `None` with no car.
     pub seat: Option<SeatId>,
     pub ping: Duration,
+    /// Our link to them is not direct.
+    pub is_relayed: bool,
     pub is_ready: bool,
     pub is_spectating: bool,
     pub is_organiser: bool,
@@ -93,6 +95,7 @@ impl From<crumple_net::Member> for Member {
             seat: member.seat.map(|seat| SeatId(seat.0)),
             // Finer than this, it would change the view with every packet.
             ping: Duration::from_millis(member.ping.as_millis() as u64),
+            is_relayed: member.route != Route::Direct,
             is_ready: member.is_ready,
             is_spectating: member.is_spectating,
             is_organiser: member.is_organiser,

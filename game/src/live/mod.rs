@@ -8,6 +8,7 @@ mod broadcast;
 mod commentary;
 mod driver;
 mod handle;
+mod invite;
 mod lobby;
 mod network;
 mod programme;
@@ -25,7 +26,8 @@ use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::Recorder;
 use crate::interrupt::Interrupt;
-pub(crate) use network::{Network, invitation, server_config};
+pub(crate) use invite::{Destination, Invite};
+pub(crate) use network::{Network, join_command};
 pub(crate) use programme::{Programme, label};
 pub(crate) use watch::Watch;
 #[cfg(feature = "window")]

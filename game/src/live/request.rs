@@ -8,7 +8,7 @@ use crumple_sim::SeatId;
 
 use super::handle::MatchHandle;
 use super::{Network, OFFLINE_BOTS, Plan, Programme, label};
-use crate::cli::{MatchOptions, RoomOptions, RunOptions};
+use crate::cli::{MatchOptions, RoomOptions, RunOptions, ServerOptions};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::Recorder;
@@ -33,11 +33,21 @@ pub(crate) struct Request {
     pub waits_for_picture: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) enum How {
     Offline,
-    Host { listen: SocketAddr },
-    Join { address: String },
+    Host {
+        listen: SocketAddr,
+    },
+    /// `stun` is a server's address, or empty for none.
+    HostOnInternet {
+        listen: SocketAddr,
+        stun: String,
+    },
+    /// `address` may be an invite.
+    Join {
+        address: String,
+    },
 }
 
 /// Returns without waiting for the network. Whatever goes wrong later ends the handle.
@@ -61,7 +71,18 @@ pub(crate) fn start(
     room.password = (!request.password.is_empty()).then(|| Password::new(&request.password));
     let network = match request.how {
         How::Offline => None,
-        How::Host { listen } => Some(Network::host(listen, &room)?),
+        How::Host { listen } => Some(Network::host(&ServerOptions::at(listen), &room)?),
+        How::HostOnInternet { listen, stun } => {
+            let stun = Some(stun.trim())
+                .filter(|it| !it.is_empty())
+                .map(str::parse);
+            let unreadable = |error| Failure::Run(format!("for the STUN server, {error}"));
+            room.stun.extend(stun.transpose().map_err(unreadable)?);
+            Some(Network::host_on_internet(
+                &ServerOptions::at(listen),
+                &room,
+            )?)
+        }
         How::Join { address } => {
             let misread = |cause| Failure::Run(format!("that is not an address: {cause}"));
             let address = address.trim().parse().map_err(misread)?;

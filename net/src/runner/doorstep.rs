@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use crate::session::MAX_PLAYING_ROUND_TRIP;
 use crate::webrtc::RoomStatus;
 
 /// Long enough for a server that was started at the same moment to begin listening.
@@ -13,6 +14,8 @@ const SERVER_PATIENCE: Duration = Duration::from_secs(5);
 const LINK_PATIENCE: Duration = Duration::from_secs(20);
 /// Long enough for a server to restart.
 const STRANDED_PATIENCE: Duration = Duration::from_secs(15);
+/// Long enough for a few requests and their answers, at any round trip that can be watched over.
+const DISTANT_PATIENCE: Duration = Duration::from_secs(15);
 
 /// Why a peer has no match.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +30,9 @@ pub enum JoinError {
     /// There are links, but nothing that this peer understands comes over them.
     #[error("the others in the room offer no match; they may run another version of the game")]
     NoOffer,
+    /// Every request for the match times out before its answer comes, over this round trip.
+    #[error("the connection is too slow to fetch the match: a round trip takes {:.1} s", .0.as_secs_f32())]
+    Slow(Duration),
     /// This peer has no seat to play on from, nobody to follow, and no way to find anybody.
     #[error("no player is left, and signalling is away ({0})")]
     Stranded(String),
@@ -45,6 +51,7 @@ pub(super) struct Doorstep {
     unlinked: Duration,
     linked: Duration,
     stranded: Duration,
+    distant: Duration,
 }
 
 /// Adds `step` to `waited`, and returns whether that is now too long.
@@ -90,6 +97,23 @@ impl Doorstep {
         Ok(Verdict::Wait)
     }
 
+    /// For a peer that is fetching a match. `nearest` is the shortest round trip to anyone.
+    pub(super) fn await_match(
+        &mut self,
+        is_stuck: bool,
+        nearest: Option<Duration>,
+        step: Duration,
+    ) -> Result<(), JoinError> {
+        match nearest.filter(|&it| it > MAX_PLAYING_ROUND_TRIP) {
+            _ if !is_stuck => self.distant = Duration::ZERO,
+            Some(round_trip) if runs_out(&mut self.distant, step, DISTANT_PATIENCE) => {
+                return Err(JoinError::Slow(round_trip));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// For a peer that has a match. `is_idle` if it has no seat, and nothing new came in `step`.
     pub(super) fn endure(
         &mut self,
@@ -122,6 +146,7 @@ mod tests {
     fn inside(came_first: bool, others: usize, linked: usize) -> RoomStatus {
         RoomStatus::Inside {
             came_first,
+            watch_only: false,
             others,
             linked,
             link_trouble: Some("no route".into()),
@@ -169,6 +194,23 @@ mod tests {
             doorstep.consider(&outside(false), SECOND),
             Ok(Verdict::Wait)
         );
+    }
+
+    #[test]
+    fn a_distant_joiner_gives_up_only_once_nothing_comes() {
+        let mut doorstep = Doorstep::default();
+        let mut wait = |is_stuck, trip| doorstep.await_match(is_stuck, Some(trip), SECOND * 10);
+        let far = SECOND * 4;
+        for (is_stuck, trip) in [
+            (true, SECOND),
+            (true, SECOND),
+            (true, far),
+            (false, far),
+            (true, far),
+        ] {
+            assert_eq!(wait(is_stuck, trip), Ok(()));
+        }
+        assert_eq!(wait(true, far), Err(JoinError::Slow(far)));
     }
 
     #[test]

@@ -42,11 +42,35 @@ impl Online {
         step: Duration,
     ) -> Result<(), JoinError> {
         let room = self.room.status();
+        if matches!(
+            room,
+            RoomStatus::Inside {
+                watch_only: true,
+                ..
+            }
+        ) {
+            lobby.only_watch();
+        }
         if lobby.is_open() {
             let progress = (lobby.stats().final_tick, lobby.stats().pieces_received);
             let is_stuck = std::mem::replace(&mut self.progress, progress) == progress;
             let is_seatless = lobby.session().is_some_and(|it| it.seat().is_none());
             self.doorstep.endure(is_stuck && is_seatless, &room, step)?;
+            let is_fetching = matches!(
+                lobby.status(),
+                Status::Searching | Status::Downloading { .. }
+            );
+            let members = if is_fetching {
+                lobby.members()
+            } else {
+                Vec::new()
+            };
+            let nearest = members
+                .iter()
+                .filter(|it| !it.is_me)
+                .map(|it| it.ping)
+                .min();
+            self.doorstep.await_match(is_stuck, nearest, step)?;
         } else if self.doorstep.consider(&room, step)? == Verdict::Create {
             lobby.found();
         }

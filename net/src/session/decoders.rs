@@ -7,6 +7,7 @@ use super::handshake::{self, Hello};
 use super::wire::{Datagram, Message};
 use super::{codec, lobby, snapshot};
 use crate::game::{Game, TickInputs};
+pub use crate::signalling::decoder::signalling;
 
 /// The first message on a link. Returns whether it was accepted, as do the others.
 pub fn hello(bytes: &[u8]) -> bool {
@@ -15,9 +16,9 @@ pub fn hello(bytes: &[u8]) -> bool {
         .is_some()
 }
 
-/// The second message on a link, in answer to a challenge of zeros.
+/// The second message on a link, in answer to a challenge and a binding of zeros.
 pub fn proof(bytes: &[u8]) -> bool {
-    handshake::verify(bytes, &[0; 32]).is_some()
+    handshake::verify(bytes, &[0; 32], &[0; 32]).is_some()
 }
 
 /// An unreliable message.
@@ -213,7 +214,12 @@ mod tests {
             (hello, greeting.encode()),
             (
                 proof,
-                handshake::prove(&Identity::from_bytes([1; 32]), &claim(1), &[0; 32]),
+                handshake::prove(
+                    &Identity::from_bytes([1; 32]),
+                    &claim(1),
+                    &[0; 32],
+                    &[0; 32],
+                ),
             ),
             (datagram, codec::encode(&sample_datagram())),
         ];

@@ -1,6 +1,7 @@
 //! How two peers learn each other's version and prove their keys.
 //!
-//! Each sends a hello with a fresh challenge, and answers the other's with a signed claim.
+//! Each sends a hello with a fresh challenge, and answers the other's with a signed claim. The
+//! signature covers the link's binding too, so it is worth nothing on any other link.
 
 use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use crate::output::{Notice, Refusal, Version};
 const MAGIC: [u8; 8] = *b"crumple\0";
 
 pub(super) type Challenge = [u8; 32];
+type Binding = [u8; 32];
 
 /// The first message on a link. Its layout never changes, so that any two versions can tell each other
 /// which they are; later ones may add to its end.
@@ -69,27 +71,32 @@ struct Proof {
     signature: ([u8; 32], [u8; 32]),
 }
 
-fn signed_text(claim: &Claim, challenge: &Challenge) -> Vec<u8> {
-    codec::encode(&("crumple seat claim", challenge, claim))
+fn signed_text(claim: &Claim, challenge: &Challenge, binding: &Binding) -> Vec<u8> {
+    codec::encode(&("crumple seat claim", challenge, binding, claim))
 }
 
-pub(super) fn prove(identity: &Identity, claim: &Claim, challenge: &Challenge) -> Vec<u8> {
-    let signature = identity.0.sign(&signed_text(claim, challenge));
+pub(super) fn prove(
+    identity: &Identity,
+    claim: &Claim,
+    challenge: &Challenge,
+    binding: &Binding,
+) -> Vec<u8> {
+    let signature = identity.0.sign(&signed_text(claim, challenge, binding));
     codec::encode(&Proof {
         claim: claim.clone(),
         signature: (*signature.r_bytes(), *signature.s_bytes()),
     })
 }
 
-/// The claim in a proof, if its key signed it together with our challenge.
-pub(super) fn verify(bytes: &[u8], challenge: &Challenge) -> Option<Claim> {
+/// The claim in a proof, if its key signed it together with our challenge and this link's binding.
+pub(super) fn verify(bytes: &[u8], challenge: &Challenge, binding: &Binding) -> Option<Claim> {
     let Proof {
         claim,
         signature: (r, s),
     } = codec::decode(bytes)?;
     let key = VerifyingKey::from_bytes(&claim.key).ok()?;
     key.verify_strict(
-        &signed_text(&claim, challenge),
+        &signed_text(&claim, challenge, binding),
         &Signature::from_components(r, s),
     )
     .ok()?;
@@ -112,18 +119,23 @@ mod tests {
     }
 
     #[test]
-    fn a_proof_answers_only_its_own_challenge() {
+    fn a_proof_answers_only_its_own_challenge_on_its_own_link() {
         let ann = Identity::from_bytes([1; 32]);
-        let proof = prove(&ann, &claim_of(&ann), &[7; 32]);
-        assert_eq!(verify(&proof, &[7; 32]), Some(claim_of(&ann)));
-        assert_eq!(verify(&proof, &[8; 32]), None);
+        let proof = prove(&ann, &claim_of(&ann), &[7; 32], &[1; 32]);
+        assert_eq!(verify(&proof, &[7; 32], &[1; 32]), Some(claim_of(&ann)));
+        assert_eq!(verify(&proof, &[8; 32], &[1; 32]), None);
+        assert_eq!(verify(&proof, &[7; 32], &[2; 32]), None);
     }
 
     #[test]
     fn nobody_can_claim_the_key_of_another() {
         let (ann, bob) = (Identity::from_bytes([1; 32]), Identity::from_bytes([2; 32]));
         assert_eq!(
-            verify(&prove(&bob, &claim_of(&ann), &[7; 32]), &[7; 32]),
+            verify(
+                &prove(&bob, &claim_of(&ann), &[7; 32], &[1; 32]),
+                &[7; 32],
+                &[1; 32]
+            ),
             None
         );
     }

@@ -13,7 +13,9 @@ use crate::config::Identity;
 use crate::game::Tick;
 use crate::output::Version;
 use crate::status::Stats;
-use crate::transport::{Channel, LinkEvent, LinkId, MAX_MESSAGE_BYTES, Transport};
+use crate::transport::{
+    Channel, LinkEvent, LinkFacts, LinkId, MAX_MESSAGE_BYTES, Route, Transport,
+};
 
 /// A link that is silent for this long is closed, so that the transport builds a fresh one.
 const CLOSE_AFTER: Duration = Duration::from_secs(15);
@@ -53,6 +55,7 @@ enum Stage {
 struct Link {
     stage: Stage,
     challenge: Challenge,
+    facts: LinkFacts,
     opened_at: Duration,
 }
 
@@ -95,8 +98,12 @@ impl Links {
         now: Duration,
     ) -> Result<Option<Incoming<M>>, Dropped> {
         match event {
-            LinkEvent::Up(id) => {
-                self.open(id, has_match, now);
+            LinkEvent::Up(id, facts) => {
+                self.open(id, facts, has_match, now);
+                Ok(None)
+            }
+            LinkEvent::Rerouted(id, route) => {
+                self.links.get_mut(&id).ok_or(Dropped::Stale)?.facts.route = route;
                 Ok(None)
             }
             LinkEvent::Down(id) => Ok(self.forget(id).map(Incoming::Reset)),
@@ -110,7 +117,7 @@ impl Links {
         }
     }
 
-    fn open(&mut self, id: LinkId, has_match: bool, now: Duration) {
+    fn open(&mut self, id: LinkId, facts: LinkFacts, has_match: bool, now: Duration) {
         if self.links.len() >= MAX_LINKS {
             return self.closing.push(id);
         }
@@ -126,6 +133,7 @@ impl Links {
             Link {
                 stage: Stage::AwaitingHello,
                 challenge,
+                facts,
                 opened_at: now,
             },
         );
@@ -154,12 +162,17 @@ impl Links {
                     return Ok(Some(Incoming::OtherVersion(hello)));
                 }
                 link.stage = Stage::AwaitingProof;
-                let proof = handshake::prove(&self.identity, &self.claim, &hello.challenge);
+                let proof = handshake::prove(
+                    &self.identity,
+                    &self.claim,
+                    &hello.challenge,
+                    &link.facts.binding,
+                );
                 self.outgoing.push((id, Channel::Reliable, proof));
                 Ok(None)
             }
             Stage::AwaitingProof => {
-                let claim = handshake::verify(bytes, &link.challenge)
+                let claim = handshake::verify(bytes, &link.challenge, &link.facts.binding)
                     .filter(|claim| claim.peer() != self.me);
                 let peer = Peer::new(id, claim.ok_or(Dropped::Bad)?, now - link.opened_at, now);
                 link.stage = Stage::Open {
@@ -214,6 +227,19 @@ impl Links {
         Ok(datagram
             .pulse
             .map(|pulse| Incoming::Pulse(sender, pulse, datagram.final_tick)))
+    }
+
+    /// What the transport says of our link to a peer.
+    pub(super) fn facts(&self, id: PeerId) -> Option<LinkFacts> {
+        Some(self.links.get(&self.peers.get(&id)?.link)?.facts)
+    }
+
+    pub(super) fn route(&self, id: PeerId) -> Route {
+        self.facts(id).map_or(Route::Direct, |facts| facts.route)
+    }
+
+    pub(super) fn may_only_watch(&self, id: PeerId) -> bool {
+        self.facts(id).is_some_and(|facts| facts.watch_only)
     }
 
     pub(super) fn peer_mut(&mut self, id: PeerId) -> Result<&mut Peer, Dropped> {

@@ -39,6 +39,7 @@ use self::context::Context;
 use self::feed::Feeds;
 use self::follower::{Follower, Wish};
 pub use self::lobby::{ChatLine, Denied, Lobby, MAX_CHAT_CHARS, Member, MemberId};
+pub(crate) use self::peer::MAX_PLAYING_ROUND_TRIP;
 use self::player::Player;
 use self::rivalry::Rivalry;
 use self::timeline::{Snapshot, Timeline};

@@ -28,7 +28,7 @@ const FAINT_AFTER: Duration = Duration::from_millis(1100);
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(3);
 
 /// Over a longer round trip a player would be taken for silent, and lose its seat as soon as it had one.
-const MAX_PLAYING_ROUND_TRIP: Duration = Duration::from_millis(1100);
+pub(crate) const MAX_PLAYING_ROUND_TRIP: Duration = Duration::from_millis(1100);
 
 /// A peer that has proved its key. All of this ends with its link.
 #[derive(Debug)]

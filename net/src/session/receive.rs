@@ -83,10 +83,12 @@ impl<G: Game> Session<G> {
         let context = &mut self.context;
         match message {
             Message::Beacon {
-                beacon,
+                mut beacon,
                 regard,
                 final_tick,
             } => {
+                // Nobody gets a seat without wanting one first.
+                beacon.wants_seat &= !context.links.may_only_watch(from);
                 let peer = context.links.peer_mut(from)?;
                 (peer.beacon, peer.regard, peer.final_tick) = (beacon, regard, final_tick);
             }

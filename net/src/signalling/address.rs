@@ -48,9 +48,22 @@ impl RoomAddress {
         Self(Url::parse(&format!("ws://{socket}/")).expect("a socket address is a URL's host"))
     }
 
+    pub(crate) fn is_secure(&self) -> bool {
+        self.0.scheme() == "wss"
+    }
+
     pub(crate) fn url(&self) -> &str {
         self.0.as_str()
     }
+}
+
+/// Whether the address is one that the internet routes, and not one from behind a NAT.
+pub(crate) fn is_public(address: Ipv4Addr) -> bool {
+    // Providers keep 100.64.0.0/10 for NATs of their own.
+    !(address.is_private()
+        || address.is_loopback()
+        || address.is_link_local()
+        || matches!(address.octets(), [0 | 224.., ..] | [100, 64..128, ..]))
 }
 
 pub(super) fn is_room_name(name: &str) -> bool {
@@ -131,6 +144,21 @@ mod tests {
             error(&format!("host/{}", "x".repeat(65))),
             AddressError::RoomName
         );
+    }
+
+    #[test]
+    fn no_address_from_behind_a_nat_is_public() {
+        let is_public = |text: &str| is_public(text.parse().unwrap());
+        for text in [
+            "192.168.1.2",
+            "10.0.0.1",
+            "100.64.0.1",
+            "127.0.0.1",
+            "0.0.0.0",
+        ] {
+            assert!(!is_public(text), "{text}");
+        }
+        assert!(is_public("203.0.113.5") && is_public("100.128.0.1"));
     }
 
     #[test]

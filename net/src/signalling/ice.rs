@@ -36,9 +36,9 @@ pub struct StunServer(String);
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct TurnServer {
-    endpoint: String,
-    user: String,
-    password: String,
+    pub(super) endpoint: String,
+    pub(super) user: String,
+    pub(super) password: String,
 }
 
 /// The servers that help two peers reach each other. The default is none.
@@ -75,7 +75,7 @@ impl IceServers {
 }
 
 /// Normalises `host[:port]` to `host:port`.
-fn parse_endpoint(text: &str) -> Result<String, IceError> {
+pub(super) fn parse_endpoint(text: &str) -> Result<String, IceError> {
     if text.len() > MAX_TEXT_BYTES || text.contains(['/', '?', '#', '@']) {
         return Err(IceError::Endpoint);
     }

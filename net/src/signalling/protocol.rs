@@ -1,18 +1,20 @@
-//! What a client and a signalling server say to each other: one JSON value a websocket message.
+//! What a client and a signalling server say to each other: one JSON value a text message.
+//! Binary messages belong to the [relay](super::relay).
 
-use std::fmt;
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use matchbox_socket::PeerSignal;
 use serde::{Deserialize, Serialize};
 
-use super::IceServers;
+use super::secrets::{Challenge, Lock, Proof};
+use super::{IceServers, RelayRate, Ticket};
 
-/// Raised whenever a message below changes. `Hello`'s `protocol` field and
+/// Raised whenever a message below changes. The challenge, `Hello`'s `protocol` field and
 /// [`Refusal::Protocol`] never change, so that any two versions can tell that they differ.
 pub(crate) const PROTOCOL: u32 = 1;
 
-/// The largest message in either direction. An offer is under 1 KiB.
+/// The largest text that a client may send. An offer is under 1 KiB.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 8 * 1024;
 
 /// How often the server pings. It drops a client that has not answered by the fourth ping, and a
@@ -24,38 +26,71 @@ pub(crate) const SILENCE_LIMIT: Duration = Duration::from_secs(12);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PeerId(pub u64);
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToServer {
-    Hello {
-        protocol: u32,
-        #[serde(default)]
-        ticket: Option<Ticket>,
-        #[serde(default)]
-        password: Option<Password>,
-    },
-    Relay {
-        to: PeerId,
-        signal: Signal,
-    },
+    Hello(Hello),
+    Signal { to: PeerId, signal: Signal },
     Pong(u32),
+}
+
+/// The answer to the challenge. Every field has a default, so that another version's can be read.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Hello {
+    pub protocol: u32,
+    pub ticket: Option<Ticket>,
+    pub proof: Option<Proof>,
+    /// For the room, should this client open it.
+    pub spectator_lock: Option<Lock>,
+    /// Its password is known to be the spectators', so it must not become a new room's own.
+    pub watch_only: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToClient {
-    /// matchbox's greeting. Its id changes with every connection, so we have no use for it.
-    IdAssigned(String),
-    Welcome {
-        others: Vec<PeerId>,
-        ice: IceServers,
-    },
+    /// The first message on a connection.
+    Challenge(Challenge),
+    Welcome(Welcome),
     Refused(Refusal),
-    Joined(PeerId),
+    Joined(Member),
     Left(PeerId),
-    Relay {
+    Signal {
         from: PeerId,
         signal: Signal,
     },
+    /// In place of those in the welcome, whose login will expire.
+    Ice(IceServers),
     Ping(u32),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub others: Vec<Member>,
+    pub ice: IceServers,
+    /// `None` if the server does not relay.
+    pub relay: Option<RelayRate>,
+    /// This client gave the spectators' password.
+    pub watch_only: bool,
+    /// So that whoever is first back after a restart opens the room as it was.
+    pub spectator_lock: Option<Lock>,
+}
+
+/// Someone in a room, as the server vouches for them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub id: PeerId,
+    /// They gave the spectators' password.
+    pub watch_only: bool,
+    pub home: Home,
+}
+
+/// Where on the internet a member's router is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Home {
+    Unknown,
+    /// Wherever the listener reaches the server.
+    BesideServer,
+    At(Ipv4Addr),
 }
 
 /// What one member of a room says to another in order to link with it.
@@ -65,6 +100,17 @@ pub(crate) enum Signal {
     CallMe,
     /// A step of a handshake. `attempt` keeps a late step out of the next handshake.
     Handshake { attempt: u32, step: PeerSignal },
+    /// A step in the life of a link through the relay.
+    Tunnel { number: u32, step: TunnelStep },
+}
+
+/// The first two carry their sender's X25519 key.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TunnelStep {
+    Offer([u8; 32]),
+    Accept([u8; 32]),
+    /// Declines an offer, or ends the tunnel.
+    Close,
 }
 
 pub(crate) fn to_json(message: &impl Serialize) -> String {
@@ -84,6 +130,12 @@ pub enum Refusal {
     /// The room has another password.
     #[error("the password is wrong")]
     WrongPassword,
+    /// The room is by invite, and the client gave only its address.
+    #[error("the room needs an invite")]
+    InviteNeeded,
+    /// The room is by invite, and the client has another's or a wrong password.
+    #[error("the invite or password is wrong; a host has a new invite each time")]
+    WrongInvite,
     /// The client gave a password, so it expects a private room, and this one is not.
     #[error("the room has no password, but one was given")]
     NoPassword,
@@ -96,7 +148,7 @@ pub enum Refusal {
     /// The server holds its limit of rooms.
     #[error("the server is full (the limit is {0} rooms)")]
     ServerFull(usize),
-    /// The server's own player has yet to enter.
+    /// The server's own player has yet to enter, or the client may only watch and the room is empty.
     #[error("the host has not opened the room yet")]
     NotOpenYet,
     /// The server's own player is in another room, and nobody else may open one.
@@ -114,54 +166,4 @@ pub enum Refusal {
     /// The client said no hello, or stopped answering pings.
     #[error("this game stopped answering")]
     Silent,
-}
-
-/// A random secret that gives one running game the same id each time that it connects.
-/// Others in the room see only the id, so they cannot pose as its holder.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Ticket([u8; 16]);
-
-impl Ticket {
-    /// A new ticket from the operating system's random numbers.
-    pub fn random() -> Self {
-        Self(uuid::Uuid::new_v4().into_bytes())
-    }
-
-    pub(crate) fn peer(&self) -> PeerId {
-        let [a, b, c, d, e, f, g, h, ..] = blake3::derive_key("crumple peer id 1", &self.0);
-        PeerId(u64::from_le_bytes([a, b, c, d, e, f, g, h]))
-    }
-}
-
-impl fmt::Debug for Ticket {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Ticket({:?})", self.peer())
-    }
-}
-
-/// A room's password. Only its hash is kept or sent.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Password([u8; 32]);
-
-impl Password {
-    /// The password with this text.
-    pub fn new(text: &str) -> Self {
-        Self(blake3::derive_key(
-            "crumple room password 1",
-            text.as_bytes(),
-        ))
-    }
-}
-
-impl PartialEq for Password {
-    fn eq(&self, other: &Self) -> bool {
-        // `Hash` compares in constant time.
-        blake3::Hash::from_bytes(self.0) == other.0
-    }
-}
-
-impl fmt::Debug for Password {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Password(..)")
-    }
 }

@@ -4,25 +4,27 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::RoomStatus;
-use super::link::{LinkFault, Outlet};
+use super::link::LinkFault;
+use super::outlet::Outlet;
 use crate::signalling::client::Trouble;
 use crate::signalling::protocol::PeerId;
-use crate::{Channel, LinkId, MAX_MESSAGE_BYTES};
+use crate::{Channel, LinkFacts, LinkId, MAX_MESSAGE_BYTES, Route};
 
 /// The most messages of one link that wait to be polled: over ten seconds of a match.
 const MAX_WAITING_MESSAGES: usize = 1024;
 
 #[derive(Debug)]
 pub(super) enum Arrival {
-    Up(LinkId, Outlet),
+    Up(LinkId, Outlet, LinkFacts),
+    Rerouted(LinkId, Route),
     Message(LinkId, Channel, Vec<u8>),
     Down(LinkId),
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Entered {
-    First,
-    AfterOthers,
+#[derive(Debug)]
+pub(super) struct Entered {
+    pub came_first: bool,
+    pub watch_only: bool,
 }
 
 /// How things stand with one other peer.
@@ -52,13 +54,21 @@ impl Inbox {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn link_up(&self, outlet: Outlet) -> LinkId {
+    pub(super) fn link_up(&self, outlet: Outlet, facts: LinkFacts) -> LinkId {
         let mut contents = self.lock();
         contents.links_opened += 1;
         let link = LinkId(contents.links_opened);
         contents.waiting.insert(link, 0);
-        contents.arrivals.push_back(Arrival::Up(link, outlet));
+        contents
+            .arrivals
+            .push_back(Arrival::Up(link, outlet, facts));
         link
+    }
+
+    pub(super) fn link_rerouted(&self, link: LinkId, route: Route) {
+        self.lock()
+            .arrivals
+            .push_back(Arrival::Rerouted(link, route));
     }
 
     /// Returns whether the message was kept.
@@ -113,7 +123,8 @@ impl Inbox {
         match &contents.signalling {
             None => RoomStatus::Entering,
             Some(Ok(entered)) => RoomStatus::Inside {
-                came_first: *entered == Entered::First,
+                came_first: entered.came_first,
+                watch_only: entered.watch_only,
                 others: in_room().count(),
                 linked: in_room().filter(|peer| peer.linked).count(),
                 link_trouble: in_room().find_map(|peer| Some(peer.fault.as_ref()?.to_string())),

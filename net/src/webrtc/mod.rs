@@ -1,13 +1,18 @@
-//! The real transport: a WebRTC link to every other peer in a room.
+//! The real transport: a link to every other peer in a room, over WebRTC or else through the relay.
 //!
 //! All of its I/O runs on one background thread, as a task for the room and a task for each peer.
 
 mod background;
+mod dialler;
+pub(crate) mod guess;
 mod inbox;
 mod link;
 mod neighbour;
+mod outlet;
+mod seal;
 mod signaller;
 mod switchboard;
+mod tunnel;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -22,7 +27,7 @@ use crate::signalling::{IceServers, Password, RoomAddress, Ticket};
 use crate::{Channel, LinkEvent, LinkId, Transport};
 pub(crate) use background::Background;
 use inbox::{Arrival, Inbox};
-use link::Outlet;
+use outlet::Outlet;
 
 /// Time for the last messages, and then for each link's goodbye, to leave the machine.
 const PARTING_TIME: Duration = Duration::from_millis(60);
@@ -37,6 +42,8 @@ pub struct RoomConfig {
     pub ticket: Ticket,
     /// The room's password.
     pub password: Option<Password>,
+    /// Should this peer open the room: a second password, with which others may only watch.
+    pub spectator_password: Option<Password>,
     /// Used before any that the server hands out.
     pub ice: IceServers,
 }
@@ -48,6 +55,7 @@ impl RoomConfig {
             address,
             ticket: Ticket::random(),
             password: None,
+            spectator_password: None,
             ice: IceServers::default(),
         }
     }
@@ -63,6 +71,8 @@ pub enum RoomStatus {
     Inside {
         /// Whether it was empty when this peer entered.
         came_first: bool,
+        /// Whether this peer's password was the spectators'.
+        watch_only: bool,
         /// The other peers in it now.
         others: usize,
         /// How many of them there is a link to.
@@ -70,8 +80,8 @@ pub enum RoomStatus {
         /// Why the last try failed, for one of the rest.
         link_trouble: Option<String>,
     },
-    /// Signalling is away, so nobody new can link with this peer. Open links are not affected, and
-    /// the transport keeps trying.
+    /// Signalling is away, so nobody new can link with this peer. Only links through its relay
+    /// are lost, and the transport keeps trying.
     Outside {
         /// Why, as a phrase.
         reason: String,
@@ -119,6 +129,8 @@ impl WebRtcTransport {
             address: config.address,
             ticket: config.ticket,
             password: config.password,
+            spectator_lock: config.spectator_password.as_ref().map(Password::lock),
+            watch_only: false,
         };
         let inbox = Arc::new(Inbox::default());
         let work = switchboard::run(entry, config.ice, Arc::clone(&inbox));
@@ -146,10 +158,11 @@ fn check_network() -> Result<(), TransportError> {
 impl Transport for WebRtcTransport {
     fn poll(&mut self) -> Option<LinkEvent> {
         Some(match self.inbox.pop()? {
-            Arrival::Up(link, outlet) => {
+            Arrival::Up(link, outlet, facts) => {
                 self.outlets.insert(link, outlet);
-                LinkEvent::Up(link)
+                LinkEvent::Up(link, facts)
             }
+            Arrival::Rerouted(link, route) => LinkEvent::Rerouted(link, route),
             Arrival::Message(link, channel, bytes) => LinkEvent::Message(link, channel, bytes),
             Arrival::Down(link) => {
                 self.outlets.remove(&link);
@@ -165,9 +178,7 @@ impl Transport for WebRtcTransport {
     }
 
     fn close(&mut self, link: LinkId) {
-        if let Some(outlet) = self.outlets.remove(&link) {
-            outlet.close();
-        }
+        self.outlets.remove(&link);
     }
 }
 

@@ -4,68 +4,20 @@
 //! user namespace that disappears with its last process.
 
 use std::cell::Cell;
-use std::fs;
-use std::io::{BufRead, BufReader};
 use std::net::Ipv4Addr;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Process;
+use super::namespace::Namespace;
 
 /// Matches run in real time, so two at once on a small machine would starve each other.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
-/// A network namespace, kept alive by a process that ends when its input closes.
-struct Namespace(Child);
-
-impl Namespace {
-    /// `unshare` is a command that ends in the options of the `unshare` program.
-    fn hold(mut unshare: Command) -> Self {
-        unshare.args(["sh", "-c", "echo ready && exec cat"]);
-        unshare.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut holder = unshare.spawn().expect("util-linux is installed");
-        let mut ready = String::new();
-        let output = holder.stdout.take().expect("piped above");
-        BufReader::new(output).read_line(&mut ready).unwrap();
-        let namespace = Self(holder);
-        assert_eq!(ready, "ready\n", "cannot make a network namespace");
-        namespace.configure("ip link set lo up");
-        namespace
-    }
-
-    /// A command that runs the rest of its arguments in here, under its own process id, and dies
-    /// with the thread that starts it.
-    fn enter(&self) -> Command {
-        let mut command = Command::new("nsenter");
-        command.args(["--target", &self.0.id().to_string()]);
-        command.args(["--user", "--net", "--preserve-credentials"]);
-        // Linux shares the processor out by session, so with its own a peer keeps up on a busy machine.
-        command.arg("setsid");
-        command.args(["setpriv", "--pdeathsig", "KILL"]);
-        command
-    }
-
-    fn configure(&self, script: &str) {
-        let script = format!("PATH=$PATH:/usr/sbin:/sbin\n{script}");
-        let status = self.enter().args(["sh", "-ec", &script]).status().unwrap();
-        assert!(status.success(), "failed: {script}");
-    }
-
-    fn proc_net(&self, file: &str) -> String {
-        fs::read_to_string(format!("/proc/{}/net/{file}", self.0.id())).unwrap()
-    }
-}
-
-impl Drop for Namespace {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 /// A switch with nothing plugged in yet.
 pub struct Lan {
     switch: Namespace,
+    subnet: [u8; 3],
     machines: Cell<u8>,
     _turn: MutexGuard<'static, ()>,
 }
@@ -73,6 +25,16 @@ pub struct Lan {
 impl Lan {
     /// Builds the switch, once any other in this process is gone.
     pub fn build() -> Self {
+        Self::on_subnet([10, 99, 0])
+    }
+
+    /// A switch that stands for the internet, and reaches the real one no more than any other does.
+    /// miniupnpd will not map a port on a reserved address, even one kept for examples.
+    pub fn internet() -> Self {
+        Self::on_subnet([11, 0, 0])
+    }
+
+    fn on_subnet(subnet: [u8; 3]) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let mut unshare = Command::new("unshare");
         unshare.args(["--map-root-user", "--net"]);
@@ -80,6 +42,7 @@ impl Lan {
         switch.configure("ip link add switch type bridge; ip link set switch up");
         Self {
             switch,
+            subnet,
             machines: Cell::new(0),
             _turn: turn,
         }
@@ -90,8 +53,10 @@ impl Lan {
         let mut unshare = self.switch.enter();
         unshare.args(["unshare", "--net"]);
         self.machines.set(self.machines.get() + 1);
+        let [a, b, c] = self.subnet;
         Machine {
             lan: self,
+            address: Ipv4Addr::new(a, b, c, self.machines.get()),
             namespace: Namespace::hold(unshare),
             number: self.machines.get(),
         }
@@ -100,7 +65,7 @@ impl Lan {
     /// A machine plugged into the switch.
     pub fn machine(&self) -> Machine<'_> {
         let machine = self.offline_machine();
-        let (number, holder) = (machine.number, machine.namespace.0.id());
+        let (number, holder) = (machine.number, machine.namespace.id());
         self.switch.configure(&format!(
             "ip link add port{number} type veth peer name eth0 netns {holder}
             ip link set port{number} master switch up"
@@ -118,14 +83,15 @@ impl Lan {
 /// One host of a [`Lan`].
 pub struct Machine<'lan> {
     lan: &'lan Lan,
-    namespace: Namespace,
-    number: u8,
+    pub(super) namespace: Namespace,
+    pub(super) address: Ipv4Addr,
+    pub(super) number: u8,
 }
 
 impl Machine<'_> {
-    /// Its address on the switch.
+    /// Its address on its own network.
     pub fn address(&self) -> Ipv4Addr {
-        Ipv4Addr::new(10, 99, 0, self.number)
+        self.address
     }
 
     /// Starts `crumple` here, in a new folder, with `arguments` split at spaces.

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::Checksums;
 
 /// Only a hang takes this long, even on a busy machine. No test passes or fails by speed.
-const PATIENCE: Duration = Duration::from_secs(90);
-const POLL_INTERVAL: Duration = Duration::from_millis(25);
+pub(super) const PATIENCE: Duration = Duration::from_secs(90);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(25);
 
 fn binary() -> PathBuf {
     if let Some(path) = std::env::var_os("CRUMPLE_BIN") {
@@ -50,7 +50,7 @@ pub fn crumple_with_bytes(arguments: &str, files: &[(&str, &[u8])]) -> Finished 
 pub struct Folder(Rc<TempDir>);
 
 impl Folder {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(Rc::new(TempDir::new().unwrap()))
     }
 
@@ -62,6 +62,11 @@ impl Folder {
     /// A file's text, or nothing if there is no such file yet.
     pub fn read(&self, name: &str) -> String {
         String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into_owned()
+    }
+
+    /// What the process has printed so far, on both streams.
+    pub fn printed(&self) -> String {
+        self.read("stdout") + &self.read("stderr")
     }
 
     /// The file `checksums`.
@@ -116,6 +121,11 @@ impl Process {
         assert!(kill.status().unwrap().success());
     }
 
+    /// How much memory it holds.
+    pub fn resident_kb(&self) -> u64 {
+        super::resident_kb_of(self.child.id())
+    }
+
     /// Waits until `condition` holds. Fails if the process ends first.
     pub fn wait_until(&mut self, what: &str, mut condition: impl FnMut(&Folder) -> bool) {
         let started = Instant::now();
@@ -134,8 +144,7 @@ impl Process {
 
     /// Waits until it has printed `text`, on either stream.
     pub fn wait_for_text(&mut self, text: &str) {
-        let printed = |folder: &Folder| folder.read("stdout") + &folder.read("stderr");
-        self.wait_until(text, |folder| printed(folder).contains(text));
+        self.wait_until(text, |folder| folder.printed().contains(text));
     }
 
     /// Waits until its file `checksums` has reached `tick`.

@@ -20,6 +20,8 @@ pub(super) struct Company {
     pub links: Links,
     pub guests: BTreeMap<PeerId, Guest>,
     pub own: Presence,
+    /// We entered with the spectators' password.
+    pub watch_only: bool,
     /// Our presence as the others know it, and how often it has changed.
     pub announced: (Presence, u64),
     /// What the session has yet to be told of its lanes.
@@ -72,6 +74,7 @@ impl Company {
             guests: BTreeMap::new(),
             announced: (own.clone(), 0),
             own,
+            watch_only: false,
             lane_events: VecDeque::new(),
             lanes_opened: 0,
             heard: Vec::new(),
@@ -109,7 +112,8 @@ impl Company {
                 let notice = hello.refusal(self.links.version, has_lobby);
                 self.heard.extend(notice.map(Heard::Notice));
             }
-            Some(Incoming::Message(from, Message::Presence(presence))) => {
+            Some(Incoming::Message(from, Message::Presence(mut presence))) => {
+                presence.profile.is_spectating |= self.links.may_only_watch(from);
                 self.guests.entry(from).or_default().presence = Some(presence);
                 // Its session's hello may be the very next message.
                 self.mind_lane(from);

@@ -62,7 +62,7 @@ impl Company {
     }
 
     pub(super) fn mind_lane(&mut self, id: PeerId) {
-        let outbound = self.outbound(id);
+        let (outbound, facts) = (self.outbound(id), self.links.facts(id));
         let (Some(guest), Some(peer)) = (self.guests.get_mut(&id), self.links.peers.get(&id))
         else {
             return;
@@ -70,11 +70,11 @@ impl Company {
         if let Some(old) = guest.lane.take_if(|lane| Some(lane.outbound) != outbound) {
             self.lane_events.push_back(LinkEvent::Down(old.id));
         }
-        if let (None, Some(outbound)) = (guest.lane, outbound) {
+        if let (None, Some(outbound), Some(facts)) = (guest.lane, outbound, facts) {
             self.lanes_opened += 1;
             let (id, link) = (LinkId(self.lanes_opened), peer.link);
             guest.lane = Some(Lane { id, link, outbound });
-            self.lane_events.push_back(LinkEvent::Up(id));
+            self.lane_events.push_back(LinkEvent::Up(id, facts));
         }
     }
 

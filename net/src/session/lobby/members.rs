@@ -10,6 +10,7 @@ use crate::config::MAX_PLAYERS;
 use crate::game::{Game, Seat};
 use crate::output::Refusal;
 use crate::session::seats::{Claim, PeerId, PlayerId, SeatSet, unique_name};
+use crate::transport::Route;
 
 /// Names a member for as long as its game is in the room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +32,8 @@ pub struct Member {
     pub barred: Option<Refusal>,
     /// The round trip to it.
     pub ping: Duration,
+    /// The way that this peer's link to it takes.
+    pub route: Route,
     /// Whether it has marked itself ready for the next match.
     pub is_ready: bool,
     /// Whether it wants only to watch.
@@ -66,6 +69,7 @@ impl<G: Game + Clone> Lobby<G> {
                 seat: None,
                 barred,
                 ping: self.ping(id),
+                route: self.company.links.route(id),
                 is_ready: profile.is_ready,
                 is_spectating: profile.is_spectating,
                 is_organiser: id == agenda.organiser,

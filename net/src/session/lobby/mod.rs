@@ -29,7 +29,7 @@ use super::seats::clean_name;
 use super::{Session, opening};
 use crate::config::Config;
 use crate::game::{BlobHash, Game, Seat};
-use crate::output::Output;
+use crate::output::{Notice, Output, Refusal};
 use crate::status::{Stats, Status};
 
 /// One peer's part in a room: its members, its chat, its organiser and its matches.
@@ -116,9 +116,21 @@ impl<G: Game + Clone> Lobby<G> {
 
     /// Gives up the seat and watches, or asks for a seat: in this match, and in those after it.
     pub fn set_spectating(&mut self, is_spectating: bool) {
+        if self.company.watch_only && !is_spectating {
+            return (self.outputs).push(Output::Notice(Notice::Refused(Refusal::WatchOnly)));
+        }
         self.company.own.profile.is_spectating = is_spectating;
         if let Some(attended) = &mut self.attended {
             attended.session.set_spectating(is_spectating);
+        }
+    }
+
+    /// For a peer that entered with the spectators' password, whom the others will give no seat.
+    pub(crate) fn only_watch(&mut self) {
+        if !std::mem::replace(&mut self.company.watch_only, true) {
+            // The first call tells a player who wanted to drive why they cannot.
+            self.set_spectating(self.company.own.profile.is_spectating);
+            self.set_spectating(true);
         }
     }
 

@@ -72,9 +72,12 @@ impl Company {
         usable.max_by_key(|other| other.leads())?.agenda()
     }
 
+    /// Those who may only watch come after all who may drive.
     fn is_heir(&self, agenda: &Agenda) -> bool {
-        let mut ahead = agenda.order.iter().take_while(|&&id| id != self.me());
-        ahead.all(|&id| id == agenda.organiser || self.other(id).is_none())
+        let place = |id| agenda.order.iter().position(|&it| it == id);
+        let own = (self.watch_only, place(self.me()).unwrap_or(usize::MAX));
+        let mut rivals = self.others().filter(|other| other.id != agenda.organiser);
+        rivals.all(|it| place(it.id).is_none_or(|at| own < (self.links.may_only_watch(it.id), at)))
     }
 }
 

@@ -14,22 +14,38 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Sleep, sleep};
 
-use super::allowance::Allowance;
+use super::Limits;
+use crate::signalling::RelayRate;
+use crate::signalling::allowance::Allowance;
 
+/// On top of what the relay allows.
 const BURST_BYTES: u32 = 512 * 1024;
 const BYTES_PER_SECOND: u32 = 32 * 1024;
-/// Longer than the topology's own patience, so this ends only connections that it does not have.
+/// Longer than a conversation's own patience, so this ends only connections that it does not have.
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
 
 pub(super) struct Gate {
     listener: TcpListener,
     places: Arc<Semaphore>,
+    relay: Option<RelayRate>,
 }
 
 impl Gate {
-    pub(super) fn new(listener: TcpListener, connections: usize) -> Self {
-        let places = Arc::new(Semaphore::new(connections.min(Semaphore::MAX_PERMITS)));
-        Self { listener, places }
+    pub(super) fn new(listener: TcpListener, limits: Limits) -> Self {
+        let places = limits.connections().min(Semaphore::MAX_PERMITS);
+        Self {
+            listener,
+            places: Arc::new(Semaphore::new(places)),
+            relay: limits.relay,
+        }
+    }
+
+    fn allowance(&self) -> Allowance {
+        Allowance::new(
+            BURST_BYTES + self.relay.map_or(0, RelayRate::backlog_bytes),
+            BYTES_PER_SECOND + self.relay.map_or(0, RelayRate::bytes_per_s),
+            Instant::now(),
+        )
     }
 }
 
@@ -43,7 +59,7 @@ impl Listener for Gate {
             if let Ok(place) = self.places.clone().try_acquire_owned() {
                 let connection = Metered {
                     stream,
-                    bytes: Allowance::new(BURST_BYTES, BYTES_PER_SECOND, Instant::now()),
+                    bytes: self.allowance(),
                     reading: Patience::new(),
                     writing: Patience::new(),
                     _place: place,

@@ -1,25 +1,24 @@
-//! The signalling server: matchbox_signaling with our own topology, behind a gate.
+//! The signalling server: rooms behind a gate.
 
-mod allowance;
+mod conversation;
 mod gate;
+mod outbox;
 mod rooms;
+mod routes;
 #[cfg(test)]
 mod tests;
-mod topology;
 
 use std::io;
 use std::net::SocketAddr;
 
-use axum::Router;
 use axum::serve::ListenerExt;
-use matchbox_signaling::SignalingServerBuilder;
 use tokio::net::TcpListener;
 
-use super::{IceServers, Password, Ticket};
+use super::{IceServers, Password, RelayRate, Ticket, TurnIssuer};
 use crate::webrtc::Background;
 use gate::Gate;
-use rooms::Rooms;
-use topology::{CappedRooms, SharedRooms};
+use rooms::SharedRooms;
+use routes::routes;
 
 /// How much a server holds.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +28,8 @@ pub struct Limits {
     pub rooms: usize,
     /// Players and spectators in one room.
     pub peers_per_room: usize,
+    /// How fast it relays for pairs that have no other route. `None` if it does not.
+    pub relay: Option<RelayRate>,
 }
 
 impl Limits {
@@ -38,7 +39,8 @@ impl Limits {
     /// Connections that have yet to enter a room, on top of a full house.
     const WAITING_CONNECTIONS: usize = 64;
 
-    fn connections(self) -> usize {
+    /// The most connections at once. Each takes a file descriptor.
+    pub fn connections(self) -> usize {
         let seated = self.rooms.saturating_mul(self.peers_per_room);
         seated.saturating_add(Self::WAITING_CONNECTIONS)
     }
@@ -49,6 +51,7 @@ impl Default for Limits {
         Self {
             rooms: 256,
             peers_per_room: Self::MAX_PEERS_PER_ROOM,
+            relay: Some(RelayRate::default()),
         }
     }
 }
@@ -61,8 +64,12 @@ pub struct ServerConfig {
     pub limits: Limits,
     /// Handed to every client that enters a room.
     pub ice: IceServers,
+    /// Gives each client a TURN login of its own, in place of any in `ice`.
+    pub turn_issuer: Option<TurnIssuer>,
     /// The password of every room. Without it, the first peer in a room sets the room's.
     pub password: Option<Password>,
+    /// Lets a peer into any open room, but only to watch. It counts only beside `password`.
+    pub spectator_password: Option<Password>,
     /// Only this ticket may open a room, so that it is the host who creates the match.
     pub host: Option<Ticket>,
 }
@@ -101,10 +108,11 @@ impl Server {
         let listener = std::net::TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
         let address = listener.local_addr()?;
-        let connections = config.limits.connections();
-        let service = routes(address, config).into_make_service_with_connect_info::<SocketAddr>();
+        let limits = config.limits;
+        let service =
+            routes(SharedRooms::new(config)).into_make_service_with_connect_info::<SocketAddr>();
         let thread = Background::spawn("signalling", move || {
-            let gate = Gate::new(TcpListener::from_std(listener)?, connections);
+            let gate = Gate::new(TcpListener::from_std(listener)?, limits);
             // A tapped listener is the only kind of ours that axum takes addresses from.
             let gate = gate.tap_io(|connection| connection.send_without_delay());
             Ok(async move {
@@ -121,13 +129,4 @@ impl Server {
     pub fn address(&self) -> SocketAddr {
         self.address
     }
-}
-
-/// matchbox's routes, without its listener: that one accepts any number of connections and
-/// buffers 64 MB of a message before a topology sees any of it.
-fn routes(address: SocketAddr, config: ServerConfig) -> Router {
-    let mut routes = Router::new();
-    SignalingServerBuilder::new(address, CappedRooms, SharedRooms::new(Rooms::new(config)))
-        .build_with(|built| std::mem::replace(&mut routes, built));
-    routes
 }

@@ -6,10 +6,10 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 use super::*;
-use crate::signalling::Refusal;
 use crate::signalling::protocol::{
-    MAX_MESSAGE_BYTES, PROTOCOL, PeerId, Signal, ToClient, ToServer, to_json,
+    Hello, MAX_MESSAGE_BYTES, PROTOCOL, PeerId, Signal, ToClient, ToServer, to_json,
 };
+use crate::signalling::{Refusal, relay};
 
 struct Client(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
@@ -22,13 +22,13 @@ impl Client {
     async fn enter(server: &Server) -> (Self, PeerId) {
         let (mut client, ticket) = (Self::connect(server).await, Ticket::random());
         let peer = ticket.peer();
-        let hello = ToServer::Hello {
+        let hello = ToServer::Hello(Hello {
             protocol: PROTOCOL,
             ticket: Some(ticket),
-            password: None,
-        };
+            ..Hello::default()
+        });
         client.say(to_json(&hello)).await;
-        let is_welcome = |it: &ToClient| matches!(it, ToClient::Welcome { .. });
+        let is_welcome = |it: &ToClient| matches!(it, ToClient::Welcome(_));
         client.wait_for(is_welcome).await;
         (client, peer)
     }
@@ -78,10 +78,10 @@ async fn a_client_that_breaks_a_limit_is_told_why_and_the_room_carries_on() {
 
     let (mut caller, from) = Client::enter(&server).await;
     let (to, signal) = (bystander_id, Signal::CallMe);
-    caller.say(to_json(&ToServer::Relay { to, signal })).await;
-    let heard = (bystander.wait_for(|it| matches!(it, ToClient::Relay { .. }))).await;
+    caller.say(to_json(&ToServer::Signal { to, signal })).await;
+    let heard = (bystander.wait_for(|it| matches!(it, ToClient::Signal { .. }))).await;
     let signal = Signal::CallMe;
-    assert_eq!(heard, ToClient::Relay { from, signal });
+    assert_eq!(heard, ToClient::Signal { from, signal });
 }
 
 #[tokio::test]
@@ -90,6 +90,55 @@ async fn a_huge_message_is_cut_off_before_it_is_whole() {
     let (mut client, _) = Client::enter(&server).await;
     let huge = Message::text(" ".repeat(15 << 20));
     assert!(client.0.send(huge).await.is_err());
+}
+
+#[tokio::test]
+async fn a_frame_comes_with_its_true_sender_unless_the_server_does_not_relay() {
+    let server = start(ServerConfig::default());
+    let (mut receiver, to) = Client::enter(&server).await;
+    let (mut sender, from) = Client::enter(&server).await;
+    let frame = Message::binary(relay::join(to, b"sealed"));
+    sender.0.send(frame.clone()).await.unwrap();
+    let heard = loop {
+        if let Message::Binary(heard) = receiver.0.next().await.unwrap().unwrap() {
+            break heard;
+        }
+    };
+    assert_eq!(relay::split(&heard), Some((from, &b"sealed"[..])));
+
+    let mut config = ServerConfig::default();
+    config.limits.relay = None;
+    let server = start(config);
+    let (mut sender, _) = Client::enter(&server).await;
+    sender.0.send(frame).await.unwrap();
+    sender.expect_refusal(Refusal::Unreadable).await;
+}
+
+#[tokio::test]
+async fn a_hello_that_was_overheard_opens_nothing() {
+    let (password, ticket) = (Password::new("sesame"), Ticket::random());
+    let server = start(ServerConfig {
+        password: Some(password.clone()),
+        ..ServerConfig::default()
+    });
+    let mut member = Client::connect(&server).await;
+    let ToClient::Challenge(challenge) = member.wait_for(|_| true).await else {
+        panic!("the challenge comes first");
+    };
+    let hello = to_json(&ToServer::Hello(Hello {
+        protocol: PROTOCOL,
+        proof: Some(password.prove(&challenge, ticket.peer())),
+        ticket: Some(ticket),
+        ..Hello::default()
+    }));
+    member.say(hello.clone()).await;
+    assert!(matches!(
+        member.wait_for(|_| true).await,
+        ToClient::Welcome(_)
+    ));
+    let mut copier = Client::connect(&server).await;
+    copier.say(hello).await;
+    copier.expect_refusal(Refusal::WrongPassword).await;
 }
 
 #[tokio::test]
@@ -106,6 +155,7 @@ async fn connections_beyond_the_limit_are_closed() {
     let limits = Limits {
         rooms: 1,
         peers_per_room: 1,
+        relay: None,
     };
     let server = start(ServerConfig {
         limits,

@@ -4,3 +4,4 @@ mod evening;
 mod matches;
 mod members;
 mod organiser;
+mod vouching;

@@ -1,10 +1,10 @@
 //! A rate limit that allows bursts.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A token bucket: it holds up to `burst` units and refills at `per_second`.
 #[derive(Debug)]
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     burst: f64,
     per_second: f64,
     left: f64,
@@ -12,7 +12,7 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn new(burst: u32, per_second: u32, now: Instant) -> Self {
+    pub(crate) fn new(burst: u32, per_second: u32, now: Instant) -> Self {
         Self {
             burst: burst.into(),
             per_second: per_second.into(),
@@ -21,19 +21,38 @@ impl Allowance {
         }
     }
 
-    /// Takes `units`, and returns whether there were that many.
-    pub(super) fn spend(&mut self, units: usize, now: Instant) -> bool {
+    fn refill(&mut self, now: Instant) {
         let refill = now.duration_since(self.updated).as_secs_f64() * self.per_second;
-        self.left = self.burst.min(self.left + refill) - units as f64;
+        self.left = self.burst.min(self.left + refill);
         self.updated = now;
+    }
+
+    /// Takes `units`, and returns whether there were that many.
+    pub(crate) fn spend(&mut self, units: usize, now: Instant) -> bool {
+        self.refill(now);
+        self.left -= units as f64;
         self.left >= 0.0
+    }
+
+    /// Takes `units` if that leaves `reserve`. Otherwise takes nothing, and says when it would.
+    pub(crate) fn spend_leaving(
+        &mut self,
+        units: usize,
+        reserve: usize,
+        now: Instant,
+    ) -> Result<(), Instant> {
+        self.refill(now);
+        let lacking = (units + reserve) as f64 - self.left;
+        if lacking > 0.0 {
+            return Err(now + Duration::from_secs_f64(lacking / self.per_second));
+        }
+        self.left -= units as f64;
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]
