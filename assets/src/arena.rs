@@ -9,9 +9,10 @@ use toml::{Table, Value};
 
 use crate::file::{Source, read_rest, take_version};
 use crate::look::{ArenaLook, Path, Stretch};
+use crate::model::ArenaImport;
 use crate::scenery::{Scenery, Wall};
 use crate::terrain::{TerrainFile, float};
-use crate::{Catalogue, Error, paths};
+use crate::{Error, paths};
 
 /// Each wall of a ring runs on behind its neighbours by this much, so that a car never meets an end.
 const RING_OVERLAP_M: f64 = 1.5;
@@ -20,6 +21,7 @@ const RING_OVERLAP_M: f64 = 1.5;
 const TAKEN: &[&str] = &[
     "version",
     "paths",
+    "model",
     "along.path",
     "dirt.preset",
     "cracks.preset",
@@ -72,16 +74,18 @@ struct SpawnRing {
 }
 
 pub(crate) fn compile(source: &Source) -> Result<Arena, Error> {
-    define(source.table()?, &source.catalogue)
+    define(source.table()?, source)
         .and_then(Arena::new)
         .map_err(|fault| source.error(&fault))
 }
 
-fn define(mut table: Table, catalogue: &Catalogue) -> Result<ArenaDefinition, DataError> {
+fn define(mut table: Table, source: &Source) -> Result<ArenaDefinition, DataError> {
+    let catalogue = &source.catalogue;
     take_version(&mut table)?;
     paths::resolve(&mut table)?;
     let mut scenery = Scenery::take(&mut table, catalogue)?;
     catalogue.apply_marks(&mut table)?;
+    let import = ArenaImport::take(&mut table, source)?;
     let mut file: ArenaFile = read_rest(&Value::Table(table), &[TAKEN, Scenery::KEYS].concat())?;
     let check = Checker::default();
     check.each("ring", &file.ring, 0..=16, |check, ring| {
@@ -103,14 +107,19 @@ fn define(mut table: Table, catalogue: &Catalogue) -> Result<ArenaDefinition, Da
     })?;
     let surfaces = scenery.surfaces()?;
     let look = surfaces.encode_into(file.look)?;
-    let built = scenery.build(file.terrain.compile(&surfaces)?, surfaces)?;
-    Ok(ArenaDefinition {
+    let mut terrain = file.terrain.compile(&surfaces)?;
+    if let Some(import) = &import {
+        (scenery.prop).extend(import.shape(&mut terrain, &surfaces.physical())?);
+    }
+    let mut arena = ArenaDefinition {
         name: file.name,
         spawns: file.spawn,
         checkpoints: file.checkpoint,
         look,
-        ..built
-    })
+        ..scenery.build(terrain, surfaces)?
+    };
+    import.map_or(Ok(()), |import| import.finish(&mut arena))?;
+    Ok(arena)
 }
 
 impl Ring {

@@ -25,7 +25,10 @@ pub enum FileKind {
 /// The keys that only one kind of file has at its top.
 const TELLING_KEYS: [(FileKind, &[&str]); 3] = [
     (FileKind::Vehicle, &["base", "body", "hull", "axle"]),
-    (FileKind::Arena, &["terrain", "spawn", "spawn_ring"]),
+    (
+        FileKind::Arena,
+        &["terrain", "spawn", "spawn_ring", "model"],
+    ),
     (FileKind::Scenario, &["ticks", "ground", "car"]),
 ];
 

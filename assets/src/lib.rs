@@ -12,6 +12,8 @@ mod error;
 mod file;
 pub mod glass;
 pub mod look;
+#[doc(hidden)]
+pub mod model;
 mod pack;
 mod paths;
 mod props;

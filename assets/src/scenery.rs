@@ -25,7 +25,7 @@ pub(crate) struct Scenery {
     pub(crate) wall: Vec<Wall>,
     ramp: Vec<Wall>,
     pole: Vec<Pole>,
-    prop: Vec<Table>,
+    pub(crate) prop: Vec<Table>,
     bay: Vec<Bay>,
     #[serde(skip)]
     catalogue: Catalogue,

@@ -5,10 +5,11 @@ use crumple_sim::definition::{
 };
 use crumple_sim::{DataError, Vehicle};
 use serde::Deserialize;
-use toml::Value;
+use toml::{Table, Value};
 
 use crate::file::{Source, apply_presets, choose, read_rest, tables_at, take_version, underlay};
 use crate::look::{self, Presentation, VehicleLook, VehicleSound};
+use crate::model::VehicleImport;
 use crate::pack::Sort;
 use crate::stock::{Shelf, defaults};
 use crate::{Error, glass};
@@ -17,6 +18,7 @@ use crate::{Error, glass};
 const TAKEN: &[&str] = &[
     "version",
     "base",
+    "model",
     "part.preset",
     "zone.preset",
     "sound.preset",
@@ -133,12 +135,12 @@ struct Switches {
 }
 
 pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
-    let (model, tow_car) = compile_model(source)?;
+    let Compiled { model, tow_car, .. } = compile_model(source)?;
     let tow_car = tow_car.map(|name| {
         let found = source
             .open_vehicle(&name)
             .map_err(|error| unusable(source, "coupling.tow_car", &error))?;
-        let (model, _) = compile_model(&found)?;
+        let model = compile_model(&found)?.model;
         // Alone first, so that a fault in it is shown in its own file.
         let alone = VehicleDefinition {
             model: model.clone(),
@@ -155,9 +157,9 @@ pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
     .map_err(|fault| source.error(&fault))
 }
 
-/// Tells of each pane that cannot be cut into shards, and each fitting on a part that is not there.
+/// Tells of doubts about its model, each pane that cannot be cut into shards, and each fitting on a part that is not there.
 pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
-    let (model, _) = compile_model(source)?;
+    let Compiled { model, doubts, .. } = compile_model(source)?;
     let warning = |(index, pane): (usize, &def::Pane)| {
         let corners = pane
             .corners
@@ -184,7 +186,8 @@ pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
     };
     let shown = Presentation::decode(&model.look).map_err(|fault| source.error(&fault))?;
     let panes = model.panes.iter().enumerate().filter_map(warning);
-    Ok(panes
+    Ok((doubts.iter().map(|doubt| source.error(doubt).to_string()))
+        .chain(panes)
         .chain(shown.look.fittings.iter().enumerate().filter_map(stray))
         .collect())
 }
@@ -194,22 +197,33 @@ pub(crate) fn unusable(source: &Source, field: &str, cause: &Error) -> Error {
     source.error(&Checker::default().error(field, format_args!("cannot be used: {cause}")))
 }
 
-/// The model, and the name of its tow car.
-fn compile_model(source: &Source) -> Result<(ModelDefinition, Option<String>), Error> {
+/// One file's vehicle, not yet checked against its limits.
+struct Compiled {
+    model: ModelDefinition,
+    tow_car: Option<String>,
+    /// What the maker of its glTF model may not have meant.
+    doubts: Vec<DataError>,
+}
+
+fn compile_model(source: &Source) -> Result<Compiled, Error> {
     let mut table = source.table()?;
     // Before the base, whose fields would hide a preset's.
     let presets = &source.catalogue;
     (presets.apply_preset(&mut table, "sound", Sort::EngineSound, &Checker::default()))
         .and_then(|()| presets.apply_marks(&mut table))
         .map_err(|fault| source.error(&fault))?;
-    if let Some(base) = table.remove("base") {
-        let base = Shelf::VEHICLES
+    let mut base = match table.remove("base") {
+        Some(base) => Shelf::VEHICLES
             .stock(base.as_str().unwrap_or_default())
-            .map_err(|error| unusable(source, "base", &error))?;
-        underlay(&mut table, &base.table()?);
-    }
+            .map_err(|error| unusable(source, "base", &error))?
+            .table()?,
+        None => Table::new(),
+    };
     let build = || {
         take_version(&mut table)?;
+        take_version(&mut base)?;
+        let import = VehicleImport::take(&mut table, &mut base, source)?;
+        underlay(&mut table, &base);
         underlay(&mut table, defaults("vehicle"));
         for key in ["hull", "axle", "engine", "coupling", "pane"] {
             tables_at(&mut table, key).for_each(|entry| underlay(entry, defaults(key)));
@@ -231,7 +245,14 @@ fn compile_model(source: &Source) -> Result<(ModelDefinition, Option<String>), E
                 &check.table("crush"),
             )?;
         }
-        read_rest::<VehicleFile>(&Value::Table(table), TAKEN)?.compile()
+        let (mut model, tow_car) =
+            read_rest::<VehicleFile>(&Value::Table(table), TAKEN)?.compile()?;
+        let doubts = import.map_or(Ok(Vec::new()), |import| import.finish(&mut model))?;
+        Ok(Compiled {
+            model,
+            tow_car,
+            doubts,
+        })
     };
     build().map_err(|fault| source.error(&fault))
 }

@@ -12,7 +12,7 @@ pub(crate) struct Options {
     debug: Option<String>,
 }
 
-pub(crate) fn open_menu(_: DataDir) -> Result<(), Failure> {
+pub(crate) fn open_menu(_: DataDir, _: Option<String>) -> Result<(), Failure> {
     let advice = "this build of crumple has no window, and so no menu; see crumple --help";
     Err(Failure::Usage(advice.into()))
 }

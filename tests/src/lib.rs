@@ -2,6 +2,7 @@
 
 pub mod faults;
 pub mod golden;
+pub mod model;
 pub mod process;
 pub mod replay;
 pub mod tournament;

@@ -1,6 +1,6 @@
-//! The glass cutter, its settings, and the sorting of an imported model.
+//! The glass cutter and its settings.
 
-use crumple_assets::glass::{Hit, Pane, Primitive, Role, Shard, Uncuttable, sort_pieces};
+use crumple_assets::glass::{Hit, Pane, Shard, Uncuttable};
 use crumple_assets::look::GlassLook;
 use crumple_assets::{check_file, stock_vehicles};
 use fastrand::Rng;
@@ -199,37 +199,4 @@ fn settings_out_of_range_are_refused_by_name() {
         let field = setting.split(' ').next().unwrap();
         assert!(error.contains("line 3") && error.contains(field), "{error}");
     }
-}
-
-#[test]
-fn connected_pieces_are_sorted_by_their_materials_names() {
-    let quad = |x: f32| {
-        let [a, b, c, d] = CORNERS.map(|corner| corner + Vec3::X * x);
-        [[a, b, c], [a, c, d]]
-    };
-    let ([a, b], [c, d]) = (quad(0.0), quad(5.0));
-    let (one, two) = ([a, b], [a, c, b, d]);
-    let model = [
-        ("Old_WOOD.001", &one[..]),
-        ("Glass", &two),
-        ("bottle Cork", &one),
-    ]
-    .map(|(material, triangles)| Primitive {
-        material,
-        triangles,
-    });
-    let sorted = |look: &GlassLook| -> Vec<_> {
-        let pieces = sort_pieces(&model, look).into_iter();
-        pieces.map(|piece| (piece.role, piece.triangles)).collect()
-    };
-    let expected = [
-        (Role::Frame, vec![0, 1]),
-        (Role::Pane, vec![0, 2]),
-        (Role::Pane, vec![1, 3]),
-        (Role::Cork, vec![0, 1]),
-    ];
-    assert_eq!(sorted(&GlassLook::default()), expected);
-    let other_list = look(|look| look.frame_materials = vec!["GLA".into()]);
-    let roles: Vec<_> = sorted(&other_list).iter().map(|piece| piece.0).collect();
-    assert_eq!(roles, [Role::Pane, Role::Frame, Role::Frame, Role::Cork]);
 }

@@ -1,5 +1,6 @@
 //! Reads TOML into typed values. Every fault is a field's path, which [`Source`] turns into a line.
 
+mod beside;
 mod reader;
 mod reads;
 mod source;

@@ -2,14 +2,12 @@
 //! and every replay shows the same break.
 
 mod cracks;
-mod pieces;
 mod polygon;
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
-pub use pieces::{Piece, Primitive, Role, sort_pieces};
 use polygon::Polygon;
 
 use crate::look::GlassLook;

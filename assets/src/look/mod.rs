@@ -40,7 +40,9 @@ pub use vehicle::*;
 use crate::file::{read, take_version};
 
 /// The largest recipe.
-const MAX_RECIPE_BYTES: usize = 256 << 10;
+pub(crate) const MAX_RECIPE_BYTES: usize = 256 << 10;
+/// TOML never has this byte. What follows it in a look is an imported model.
+pub(crate) const END_OF_RECIPE: u8 = 0;
 
 /// Everything about a vehicle that the simulation only carries.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -132,7 +134,14 @@ fn encode(recipe: &impl Serialize) -> Result<Vec<u8>, DataError> {
     within("look", bytes.len(), 0..=MAX_RECIPE_BYTES).map(|()| bytes)
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DataError> {
+/// A look's recipe, and its model if it has one.
+pub(crate) fn split(look: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let mut parts = look.splitn(2, |&byte| byte == END_OF_RECIPE);
+    (parts.next().unwrap_or_default(), parts.next())
+}
+
+fn decode<T: DeserializeOwned>(look: &[u8]) -> Result<T, DataError> {
+    let (bytes, _) = split(look);
     within("look", bytes.len(), 0..=MAX_RECIPE_BYTES)?;
     let mut table: Table = toml::from_slice(bytes)
         .map_err(|error| DataError::Malformed(error.message().to_owned()))?;

@@ -11,6 +11,13 @@ pub(crate) struct Check {
     pub files: Vec<PathBuf>,
 }
 
+#[derive(Args)]
+pub(crate) struct Garage {
+    /// A name from `crumple packs`, or a file
+    #[arg(default_value = crumple_assets::DEFAULT_VEHICLE)]
+    pub vehicle: String,
+}
+
 #[derive(Subcommand)]
 pub(crate) enum New {
     /// Write NAME.toml, a commented copy of a built-in vehicle

@@ -15,7 +15,7 @@ use crumple_net::MAX_PLAYERS;
 use crumple_net::signalling::Limits;
 
 use crate::live::Destination;
-pub(crate) use content::{Check, New};
+pub(crate) use content::{Check, Garage, New};
 use network::Discreet;
 pub(crate) use network::{RoomOptions, ServerOptions};
 pub(crate) use options::{LinkOptions, MatchOptions, PlayerOptions, RunOptions};
@@ -53,6 +53,8 @@ pub(crate) enum Command {
     Simulate(Simulate),
     /// Check vehicle, arena and scenario files, and packs
     Check(Check),
+    /// Look at a vehicle's zones, lattice and parts, and crash it
+    Garage(Garage),
     /// Start a vehicle, an arena or a pack of your own from a commented copy
     #[command(subcommand)]
     New(New),

@@ -72,7 +72,7 @@ fn choose(
 ) {
     let wanted = match scene.get() {
         Scene::Replay => None,
-        _ if latest.frame.is_some() => None,
+        _ if latest.frame.is_some() || pages.is_open(Page::Workshop) => None,
         _ if pages.is_open(Page::Garage) => Some(Subject::Parked {
             vehicle: settings.player.vehicle.clone(),
             seat: SeatId(settings.player.number.0 - 1),

@@ -8,7 +8,7 @@ use super::options::View;
 use super::{Options, Phase};
 
 /// In the order in which the key steps through them.
-const VIEWS: [(DebugView, Option<View>, &str); 5] = [
+const VIEWS: [(DebugView, Option<View>, &str); 6] = [
     (DebugView::Off, None, "off"),
     (DebugView::Lattice, Some(View::Lattice), "damaged nodes"),
     (
@@ -21,6 +21,7 @@ const VIEWS: [(DebugView, Option<View>, &str); 5] = [
         Some(View::Zones),
         "zones, from blue (soft) to red (stiff)",
     ),
+    (DebugView::Parts, Some(View::Parts), "parts and panes"),
     (
         DebugView::Collision,
         Some(View::Collision),

@@ -60,13 +60,13 @@ struct Program {
     interrupt: Interrupt,
 }
 
-pub(crate) fn open_menu(data_dir: DataDir) -> Result<(), Failure> {
-    run(
-        Opening::Menu,
-        Options::default(),
-        data_dir,
-        Interrupt::listen()?,
-    )
+/// Given a vehicle, it starts in the garage's workshop.
+pub(crate) fn open_menu(data_dir: DataDir, workshop: Option<String>) -> Result<(), Failure> {
+    let options = Options {
+        workshop,
+        ..default()
+    };
+    run(Opening::Menu, options, data_dir, Interrupt::listen()?)
 }
 
 /// Runs until the player quits or, unless it opens with the menu, until that scene ends. Call it on the main

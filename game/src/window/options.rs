@@ -43,6 +43,10 @@ pub(crate) struct Options {
     /// Hide addresses, passwords and chat in the window [default: your setting]
     #[arg(long, conflicts_with = "headless")]
     pub(super) streaming: bool,
+
+    /// The vehicle that `crumple garage` opens the workshop with.
+    #[arg(skip)]
+    pub(super) workshop: Option<String>,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +57,8 @@ pub(super) enum View {
     LatticeAll,
     /// Stiffness zones
     Zones,
+    /// Hinged parts and panes
+    Parts,
     /// Collision shapes
     Collision,
     /// Figures on the network, the simulation and the dent atlas

@@ -100,6 +100,11 @@ impl Units {
         format!("{:.0} {unit}", factor * metres)
     }
 
+    pub(super) fn depth(self, metres: f32) -> String {
+        let (factor, unit) = self.pick((100.0, "cm"), (39.370_1, "in"));
+        format!("{:.0} {unit}", factor * metres)
+    }
+
     pub(super) fn size(self, metres: f32) -> String {
         let (factor, unit) = self.pick((1.0, "m"), (3.280_84, "ft"));
         format!("{:.1} {unit}", factor * metres)

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use crumple_sim::CarId;
 use crumple_sim::view::{Box3, CarView, EventKind, Frame, ModelView, Stage};
+use crumple_sim::{CarId, PanePhase, PartPhase};
 
 use crate::motion::transform;
 use crate::{Feed, ShownCars, Step, lattice};
@@ -48,6 +48,8 @@ pub enum DebugView {
     Zones,
     /// Everything that collides.
     Collision,
+    /// Hinged parts with their hinges, and panes: green while whole, amber once loose or cracked, and red when gone.
+    Parts,
 }
 
 #[derive(Resource, Default)]
@@ -119,6 +121,7 @@ fn draw_view(
                 }
             }
             DebugView::Zones => draw_zones(&mut lines, model, place),
+            DebugView::Parts => draw_parts(&mut lines, car, model, place),
             DebugView::Collision => draw_car_shapes(&mut lines, car, model, place),
         }
     }
@@ -184,6 +187,31 @@ fn draw_zones(lines: &mut Gizmos, model: &ModelView, place: Transform) {
             place * box_place(bounds),
             Color::hsl(225.0 + 135.0 * share, 1.0, 0.5),
         );
+    }
+}
+
+fn draw_parts(lines: &mut Gizmos, car: &CarView, model: &ModelView, place: Transform) {
+    let [whole, hurt, gone] = [140.0, 40.0, 0.0].map(|hue| Color::hsl(hue, 1.0, 0.5));
+    for (mount, part) in model.parts.iter().zip(&car.parts) {
+        let colour = match part.phase {
+            PartPhase::Latched => whole,
+            PartPhase::Swinging => hurt,
+            PartPhase::Detached => gone,
+        };
+        let (shut, axis) = (box_place(mount.bounds), Vec3::from(mount.axis));
+        lines.cube(place * shut, colour);
+        let half = axis * (shut.scale.dot(axis.abs()) / 2.0 + 0.15);
+        let [from, to] = [-half, half].map(|end| place * (Vec3::from(mount.hinge) + end));
+        lines.arrow(from, to, Color::WHITE).with_tip_length(0.08);
+    }
+    for (mount, pane) in model.panes.iter().zip(&car.panes) {
+        let colour = match pane.phase {
+            PanePhase::Whole => whole,
+            PanePhase::Cracked => hurt,
+            PanePhase::Broken => gone,
+        };
+        let corners = [0, 1, 2, 3, 0].map(|corner| place * Vec3::from(mount.corners[corner]));
+        lines.linestrip(corners, colour);
     }
 }
 

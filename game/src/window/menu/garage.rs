@@ -5,6 +5,7 @@ use crumple_graphics::seat_colour;
 use crumple_sim::view::ModelView;
 use crumple_sim::{MAX_MATCH_SEATS, MAX_NAME_CHARS, SeatId};
 
+use super::Page;
 use super::layout::{Menu, heading, note};
 use crate::window::backdrop::Backdrop;
 use crate::window::element::Element;
@@ -31,7 +32,9 @@ pub(super) fn page(mut menu: Menu, backdrop: Res<Backdrop>, mut settings: ResMut
             None => ui.add(note("This vehicle cannot be loaded. Choose another.")),
         }
     };
-    menu.form(("Garage", 440.0), rows, |_| ());
+    if menu.form(("Garage", 440.0), rows, |ui| ui.button("Workshop")) {
+        menu.pages.open(Page::Workshop);
+    }
 }
 
 pub(super) fn name_row(ui: &mut Ui, player: &mut Player) {

@@ -16,6 +16,7 @@ mod results;
 mod rules;
 mod settings;
 mod start;
+mod workshop;
 
 use std::time::Duration;
 
@@ -53,6 +54,7 @@ pub(super) fn plugin(app: &mut App) {
         start::join.run_if(on(Page::Join)),
         garage::page.run_if(on(Page::Garage)),
         replays::page.run_if(on(Page::Replays)),
+        workshop::page.run_if(on(Page::Workshop)),
         packs::page.run_if(on(Page::Packs)),
         settings::page.run_if(on(Page::Settings)),
         pause::page.run_if(on(Page::Pause)),
@@ -60,7 +62,8 @@ pub(super) fn plugin(app: &mut App) {
         in_match.run_if(resource_exists::<Match>),
     );
     let menus = (choose, ui::read, pages).chain().in_set(Phase::Menu);
-    app.init_resource::<Pages>()
+    app.add_plugins(workshop::plugin)
+        .init_resource::<Pages>()
         .init_resource::<Forms>()
         .init_resource::<honours::Tally>()
         .add_systems(OnExit(Scene::Match), honours::forget)
@@ -75,6 +78,7 @@ pub(super) enum Page {
     Join,
     Garage,
     Replays,
+    Workshop,
     Packs,
     Settings,
     /// For a match to be found, fetched, filled or left.

@@ -32,7 +32,7 @@ size=WxH      the picture's size in pixels
 frames=N      take a series: the file's name gains -000, -001 and so on
 every=N       the ticks from one of those to the next (2)
 quality=NAME  minimal, low, medium or high
-debug=VIEW    lattice, lattice-all, zones or collision";
+debug=VIEW    lattice, lattice-all, zones, parts or collision";
 
 #[derive(Clone, Default)]
 pub(crate) struct Shot {
@@ -174,6 +174,7 @@ impl FromStr for Shot {
                 Some(("debug", "lattice")) => shot.debug = DebugView::Lattice,
                 Some(("debug", "lattice-all")) => shot.debug = DebugView::LatticeAll,
                 Some(("debug", "zones")) => shot.debug = DebugView::Zones,
+                Some(("debug", "parts")) => shot.debug = DebugView::Parts,
                 Some(("debug", "collision")) => shot.debug = DebugView::Collision,
                 _ => return Err(format!("`{field}` is not a setting; see --help")),
             }

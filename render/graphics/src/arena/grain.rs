@@ -40,7 +40,7 @@ pub(super) fn image() -> Image {
 }
 
 /// A square texture of one byte a channel, with all of its smaller copies.
-pub(super) fn mipmapped(
+pub(crate) fn mipmapped(
     mut bytes: Vec<u8>,
     side: usize,
     format: TextureFormat,

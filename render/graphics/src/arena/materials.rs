@@ -64,6 +64,7 @@ impl FromWorld for Materials {
         Self {
             scenery: world.add_asset(SceneryMaterial {
                 grain: grain.clone(),
+                pictures: None,
             }),
             grain,
         }
@@ -88,6 +89,14 @@ impl Materials {
         }
     }
 
+    /// For an imported model, with its textures.
+    pub(super) fn pictured_scenery(&self, pictures: Option<Handle<Image>>) -> SceneryMaterial {
+        SceneryMaterial {
+            grain: self.grain.clone(),
+            pictures,
+        }
+    }
+
     pub(super) fn sky(&self, cloud_cover: f32) -> SkyMaterial {
         SkyMaterial {
             grain: self.grain.clone(),
@@ -101,6 +110,9 @@ pub(super) struct SceneryMaterial {
     #[texture(0)]
     #[sampler(1)]
     grain: Handle<Image>,
+    #[texture(10, dimension = "2d_array")]
+    #[sampler(11)]
+    pictures: Option<Handle<Image>>,
 }
 
 impl Material for SceneryMaterial {

@@ -4,6 +4,7 @@ mod decor;
 mod gate;
 mod grain;
 mod ground;
+mod imported;
 mod markings;
 mod materials;
 mod solids;
@@ -23,6 +24,7 @@ use crumple_sim::view::ArenaView;
 use crate::mesh::Assembly;
 use crate::palette::linear;
 use crate::{Feed, Quality, Step};
+pub(crate) use grain::mipmapped;
 pub(crate) use ground::{Ground, Nearby};
 pub(crate) use materials::Materials;
 use materials::{SceneryMaterial, SkyMaterial, TerrainMaterial};
@@ -111,7 +113,12 @@ fn build_arena(
     let land = Land::new(arena, &ground, &kinds, look.hills);
     let mut stains = Stains::new(ground.reach_m());
 
-    let solids = builder.mesh(solids::build(arena, &look, &ground));
+    let mut own_solids = arena.solids.len();
+    if let Some(model) = imported::of(arena) {
+        own_solids = own_solids.saturating_sub(model.hidden_solids.into());
+        (builder.commands).run_system_cached_with(imported::spawn, model);
+    }
+    let solids = builder.mesh(solids::build(&arena.solids[..own_solids], &look, &ground));
     builder.spawn(&solids, default());
     for solid in &arena.solids {
         stains.shade_solid(solid);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use crumple_assets::look::{ArenaLook, WallStyle};
-use crumple_sim::view::{ArenaView, SolidView};
+use crumple_sim::view::SolidView;
 
 use super::Ground;
 use super::materials::Pattern;
@@ -21,9 +21,9 @@ pub(super) const LEVEL: f32 = 0.9995;
 /// Neighbouring walls overlap, so they are drawn this much unlike in height, or their tops would flicker.
 const STAGGER_M: f32 = 0.012;
 
-pub(super) fn build(arena: &ArenaView, look: &ArenaLook, ground: &Ground) -> Assembly {
+pub(super) fn build(solids: &[SolidView], look: &ArenaLook, ground: &Ground) -> Assembly {
     let mut assembly = Assembly::default();
-    for (index, solid) in arena.solids.iter().enumerate() {
+    for (index, solid) in solids.iter().enumerate() {
         if solid.round {
             pole(&mut assembly, solid, ground);
         } else {

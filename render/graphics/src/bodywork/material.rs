@@ -41,15 +41,16 @@ impl BodyMaterials<'_> {
         view: &ModelView,
         look: &VehicleLook,
         tyres: Handle<Image>,
+        pictures: Option<Handle<Image>>,
     ) -> Handle<BodyMaterial> {
         let model = ModelUniform::new(view.bounds, view.resolution, &view.wheels, look);
-        self.add(role, model, Some(tyres))
+        self.add(role, model, Some(tyres), pictures)
     }
 
     /// For a body that is not a car, with a lattice that fills these bounds.
     pub(crate) fn plain(&mut self, bounds: Box3, resolution: [u8; 3]) -> Handle<BodyMaterial> {
         let model = ModelUniform::new(bounds, resolution, &[], &VehicleLook::default());
-        self.add(Role::Body, model, None)
+        self.add(Role::Body, model, None, None)
     }
 
     fn add(
@@ -57,12 +58,14 @@ impl BodyMaterials<'_> {
         role: Role,
         model: ModelUniform,
         tyres: Option<Handle<Image>>,
+        pictures: Option<Handle<Image>>,
     ) -> Handle<BodyMaterial> {
         self.materials.add(BodyMaterial {
             model,
             atlas: self.atlas.image(),
             conditions: self.conditions.table.image(),
             tyres,
+            pictures,
             role,
         })
     }
@@ -79,6 +82,9 @@ pub(crate) struct BodyMaterial {
     conditions: Handle<Image>,
     #[texture(3, visibility(vertex))]
     tyres: Option<Handle<Image>>,
+    #[texture(10, dimension = "2d_array")]
+    #[sampler(11)]
+    pictures: Option<Handle<Image>>,
     role: Role,
 }
 

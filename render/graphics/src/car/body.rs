@@ -1,11 +1,12 @@
-//! Builds a body from its recipe: shells, then the patches, arches, panes and parts that are cut out of them.
+//! Builds a body from its recipe: shells or a model, then the patches, arches, panes and parts that are cut out of them.
 
 use bevy::prelude::*;
 use crumple_assets::look::{Finish, Fitting, Patch, Shape, Side, VehicleLook};
+use crumple_assets::model::{Geometry, Member};
 use crumple_sim::view::{Box3, ModelView, PaneMount, PartMount, WheelMount};
 
 use super::shell::Form;
-use super::{Detail, fittings};
+use super::{Detail, fittings, imported};
 use crate::bodywork::{coat, shadow_line};
 use crate::mesh::{Assembly, Coat, Face, Point, Region, Skin};
 
@@ -32,14 +33,14 @@ pub(super) struct Body {
 }
 
 #[derive(Clone, Copy)]
-struct Label {
-    coat: Coat,
-    layer: Layer,
-    part: Option<u8>,
+pub(super) struct Label {
+    pub coat: Coat,
+    pub layer: Layer,
+    pub part: Option<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layer {
+pub(super) enum Layer {
     /// The outer surface of a shell.
     Panel,
     /// The side of something raised or sunk.
@@ -83,30 +84,42 @@ impl PanePlane {
     }
 }
 
-pub(super) fn build(model: &ModelView, look: &VehicleLook, detail: Detail) -> Body {
-    let mut skin = shells(model, look, detail);
+pub(super) fn build(
+    model: &ModelView,
+    look: &VehicleLook,
+    geometry: Option<&Geometry>,
+    detail: Detail,
+) -> Body {
+    let mut body = Body {
+        parts: model.parts.iter().map(|_| default()).collect(),
+        panes: model.panes.iter().map(|_| default()).collect(),
+        ..default()
+    };
+    let mut skin = match geometry {
+        Some(geometry) => imported::build(geometry, model, detail, &mut body),
+        None => shells(model, look, detail),
+    };
     for patch in &look.patches {
         for mirror in mirrors(patch.from, patch.mirror) {
             apply_patch(&mut skin, patch, mirror);
         }
     }
-    for wheel in &model.wheels {
+    for wheel in model.wheels.iter().filter(|_| geometry.is_none()) {
         cut_arch(&mut skin, wheel, coat(look.wheels.arch, None));
     }
     let anchor = |tag: &str| (!look.bend.bends(&[tag])).then_some(Vec3::from(model.centre_of_mass));
-    let panes = model
-        .panes
-        .iter()
-        .map(|pane| cut_pane(&mut skin, pane, model, anchor("glass")))
-        .collect();
-    for (index, part) in (0..).zip(&model.parts) {
-        cut_part(&mut skin, index, part.bounds, model.bounds);
+    // A pane or a part that a model has no object for is cut out of it, as out of a shell.
+    for (pane, glass) in model.panes.iter().zip(&mut body.panes) {
+        if glass.is_empty() {
+            *glass = cut_pane(&mut skin, pane, model, anchor("glass"));
+        }
     }
-    let mut body = Body {
-        parts: model.parts.iter().map(|_| default()).collect(),
-        panes,
-        ..default()
-    };
+    for (index, part) in (0..).zip(&model.parts) {
+        let mut meshes = geometry.iter().flat_map(|geometry| &geometry.meshes);
+        if !meshes.any(|mesh| mesh.member == Member::Part(index)) {
+            cut_part(&mut skin, index, part.bounds, model.bounds);
+        }
+    }
     let skin_anchor = anchor("body");
     for Face { points, label } in skin.faces {
         body.piece(label.part.map(usize::from))
@@ -146,7 +159,7 @@ impl Body {
         fittings::add(assembly, fitting, mirror, bends, &look.wheels, detail);
     }
 
-    fn piece(&mut self, part: Option<usize>) -> &mut Assembly {
+    pub(super) fn piece(&mut self, part: Option<usize>) -> &mut Assembly {
         part.and_then(|part| self.parts.get_mut(part))
             .unwrap_or(&mut self.fixed)
     }
@@ -366,7 +379,7 @@ mod tests {
         for model in stock_models() {
             let look = Presentation::decode(&model.look).unwrap().look;
             for detail in [Detail::Near, Detail::Far] {
-                let body = build(&model, &look, detail);
+                let body = build(&model, &look, None, detail);
                 for (pane, glass) in model.panes.iter().zip(body.panes) {
                     let [a, b, c, d] = pane.corners.map(Vec3::from);
                     let share = area_m2(glass) / ((c - a).cross(d - b).length() / 2.0);
@@ -388,7 +401,7 @@ mod tests {
     fn a_vehicle_with_no_look_is_drawn_as_its_hulls() {
         for model in stock_models() {
             let size = Vec3::from(model.hulls[0].max) - Vec3::from(model.hulls[0].min);
-            let body = build(&model, &VehicleLook::default(), Detail::Far);
+            let body = build(&model, &VehicleLook::default(), None, Detail::Far);
             assert!(area_m2(body.fixed) > size.dot(size.yzx()), "{}", model.name);
         }
     }

@@ -3,15 +3,16 @@
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::{CrackLook, DirtLook, Presentation, Switches};
+use crumple_assets::model::Geometry;
 use crumple_sim::ModelId;
 use crumple_sim::view::ModelView;
 
 use super::tyres::Tyres;
-use super::{Detail, Eyes, body, wheel};
+use super::{Detail, Eyes, body, imported, wheel};
 use crate::Feed;
 use crate::arena::Look;
 use crate::bodywork::{BodyMaterial, BodyMaterials, Role};
-use crate::mesh::{Assembly, Bounded};
+use crate::mesh::{self, Assembly, Bounded};
 
 /// Up to this many models outlast their stage, so that the next round or the menu need not build them again.
 const KEPT_MODELS: usize = 12;
@@ -72,7 +73,7 @@ pub(super) fn build_models(
     arena: Res<Look>,
     mut built_with: Local<(Option<DirtLook>, Option<CrackLook>)>,
     mut models: ResMut<Models>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
     mut materials: BodyMaterials,
 ) {
     let Some(stage) = feed.stage() else { return };
@@ -89,9 +90,20 @@ pub(super) fn build_models(
             let look = &mut presentation.look;
             look.dirt = arena.dirt.unwrap_or(look.dirt);
             look.cracks = arena.cracks.unwrap_or(look.cracks);
-            let mut material =
-                |role| materials.vehicle(role, view, &presentation.look, tyres.image());
-            let mut level = |detail| build_meshes(view, &presentation, detail, &mut meshes);
+            let geometry = geometry(view);
+            let pictures = (geometry.as_ref()).and_then(|it| mesh::imported::image(&it.pictures));
+            let pictures = pictures.map(|image| images.add(image));
+            let mut material = |role| {
+                materials.vehicle(
+                    role,
+                    view,
+                    &presentation.look,
+                    tyres.image(),
+                    pictures.clone(),
+                )
+            };
+            let mut level =
+                |detail| build_meshes(view, &presentation, geometry.as_ref(), detail, &mut meshes);
             Model {
                 near: level(Detail::Near),
                 far: level(Detail::Far),
@@ -115,15 +127,25 @@ fn presentation(view: &ModelView) -> Presentation {
     })
 }
 
+fn geometry(view: &ModelView) -> Option<Geometry> {
+    let refuse = |error: &_| warn!("{:?} is drawn without its model: {error}", view.name);
+    Geometry::of_vehicle(&view.look).inspect_err(refuse).ok()?
+}
+
 fn build_meshes(
     view: &ModelView,
     presentation: &Presentation,
+    geometry: Option<&Geometry>,
     detail: Detail,
     meshes: &mut Assets<Mesh>,
 ) -> Meshes {
     let mut upload = |assembly: Assembly| assembly.upload(meshes);
     let look = &presentation.look;
-    let body = body::build(view, look, detail);
+    let body = body::build(view, look, geometry, detail);
+    let wheel = |(index, mount)| {
+        let own = geometry.and_then(|geometry| imported::wheel(geometry, index, mount));
+        own.unwrap_or_else(|| wheel::build(mount, &look.wheels, detail))
+    };
     Meshes {
         fixed: upload(body.fixed),
         driver: upload(body.driver),
@@ -131,10 +153,6 @@ fn build_meshes(
         column: body.column,
         parts: body.parts.into_iter().map(&mut upload).collect(),
         panes: body.panes.into_iter().map(&mut upload).collect(),
-        wheels: view
-            .wheels
-            .iter()
-            .map(|mount| upload(wheel::build(mount, &look.wheels, detail)))
-            .collect(),
+        wheels: (0..).zip(&view.wheels).map(wheel).map(upload).collect(),
     }
 }

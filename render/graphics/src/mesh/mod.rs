@@ -1,5 +1,6 @@
 //! Geometry that cars and scenery share: triangles, the shapes made of them, and the meshes they end in.
 
+pub(crate) mod imported;
 mod region;
 pub(crate) mod shapes;
 mod skin;
@@ -211,6 +212,6 @@ pub(crate) fn area_normal([a, b, c]: &Triangle) -> Vec3 {
 }
 
 /// A vector as a key. Adding zero makes -0 and 0 the same key.
-fn bits(vector: Vec3) -> [u32; 3] {
+pub(crate) fn bits(vector: Vec3) -> [u32; 3] {
     (vector + Vec3::ZERO).to_array().map(f32::to_bits)
 }

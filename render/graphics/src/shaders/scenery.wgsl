@@ -7,6 +7,7 @@
 #import crumple::{
     light::{expose, inside, matt, shade, sky_colour, stripes, sun_colour, sun_direction, sunlit, through_haze},
     noise::scatter,
+    picture::{PICTURED, pictured},
     vertex::Vertex,
 }
 
@@ -65,7 +66,7 @@ fn vertex(in: Vertex) -> Fragment {
     var facing = in.normal;
     // Its chart, shifted so that like solids differ.
     var weave = in.chart.xy + dot(in.position, vec3(0.11, 0.0, 0.07));
-    switch u32(in.coat.w) {
+    switch u32(in.coat.w) % PICTURED {
         // These go by place alone, so that two faces that overlap in one plane agree, and cannot flicker.
         case PLAIN, PAINT, FOLIAGE: { weave = point.xz + point.y * vec2(0.7, -0.7); }
         case BLADE: {
@@ -133,8 +134,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let per_pixel = max(length(fwidth(in.chart.xy)), 1e-5);
     let blotch = textureSample(grain, grain_sampler, in.weave / 3.5);
     let smear = textureSample(grain, grain_sampler, in.weave * vec2(0.05, 0.7)).r;
-    let pattern = u32(in.coat.w);
-    var surface = matt(in.coat.rgb, normalize(in.normal));
+    let pattern = u32(in.coat.w) % PICTURED;
+    var surface = matt(pictured(in.coat, in.chart), normalize(in.normal));
     if pattern == CLOUD {
         return vec4(cloud(in.position, surface.normal), 1.0);
     }

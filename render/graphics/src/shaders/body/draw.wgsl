@@ -10,6 +10,7 @@
     glass::glazed,
     light::{bumped, shade, sunlit, through_haze},
     model::{SHELTERED, Spot, TYRE, condition_of},
+    picture::pictured,
     tyre::tread_height,
     vertex::Vertex,
 }
@@ -50,6 +51,7 @@ fn fragment(in: Fragment, @builtin(front_facing) outside: bool) -> @location(0) 
     let per_pixel = fwidth(in.chart);
     let pixel_m = max(0.7 * length(fwidth(in.rest.xyz)), 1e-5);
     let pattern = u32(in.coat.w) % SHELTERED;
+    let colour = pictured(in.coat, in.chart);
     var relief = vec2(tread_height(pattern, in.chart, per_pixel), 0.0);
 #ifndef WHEEL
     // Folds are worked out again for each pixel, so their creases are sharper than the mesh.
@@ -58,7 +60,7 @@ fn fragment(in: Fragment, @builtin(front_facing) outside: bool) -> @location(0) 
     }
 #endif
     let spot = Spot(
-        pattern, u32(in.coat.w) >= SHELTERED, outside, in.coat.rgb, in.rest.xyz, in.rest_normal, pixel_m, in.chart, per_pixel,
+        pattern, (u32(in.coat.w) & SHELTERED) != 0u, outside, colour, in.rest.xyz, in.rest_normal, pixel_m, in.chart, per_pixel,
         in.rest.w, in.strain.w, relief.x, relief.y, in.dirt, in.needles, in.tag,
     );
 #ifdef GLASS
