@@ -66,10 +66,10 @@ impl State {
         let reach = Reach::new(&Bounds::spanning(from, from + line));
 
         let of_body = |body: &Body| world.collider(content, body, body.rotation.basis(), Fx::ZERO);
-        let mut near = Vec::new();
-        world.bodies.search(reach, &mut near);
-        let bodies = (near.iter().map(|&id| world.bodies.get(id)))
-            .map(|body| (obstacle_of(body), of_body(body)));
+        let bodies = world
+            .bodies
+            .search(reach)
+            .map(|(_, body)| (obstacle_of(body), of_body(body)));
         let solids =
             (arena.solids_in(reach)).map(|(_, it)| (Obstacle::Scenery, Collider::of_solid(it)));
         let props = (world.props.at_home_in(arena, reach))
@@ -115,7 +115,7 @@ fn cast_at_ground(
     };
     let stride_m = match terrain {
         Terrain::Plane { .. } => length_m,
-        Terrain::Heightfield { spacing, .. } => spacing / 4,
+        Terrain::Heightfield { spacing, .. } => *spacing / 4,
     };
     let (mut above_m, mut under_m) = (Fx::ZERO, Fx::ZERO);
     while !is_under(under_m) {

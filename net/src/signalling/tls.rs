@@ -27,7 +27,10 @@ pub(super) fn connector() -> Result<Option<Connector>, String> {
             Path::new(&path).display()
         ));
     }
-    #[expect(deprecated, reason = "it is the provider that the public authorities are checked with")]
+    #[expect(
+        deprecated,
+        reason = "it is the provider that the public authorities are checked with"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     let config = ClientConfig::builder_with_provider(provider)
         .with_safe_default_protocol_versions()

@@ -36,8 +36,11 @@ impl Vec3 {
     }
 
     pub(crate) fn to_thousandths(self) -> [i32; 3] {
-        [self.x, self.y, self.z]
-            .map(|part| part.saturating_mul_int(1000).saturating_add(Fx::ONE / 2).to_num())
+        [self.x, self.y, self.z].map(|part| {
+            part.saturating_mul_int(1000)
+                .saturating_add(Fx::ONE / 2)
+                .to_num()
+        })
     }
 
     #[inline(always)]
