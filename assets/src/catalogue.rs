@@ -175,6 +175,11 @@ impl Catalogue {
         }
         shelf.stock(name_or_path).or_else(|_| {
             let path = folder.map_or_else(|| PathBuf::from(name_or_path), |it| it.join(name_or_path));
+            // A downloaded file must not make the game call on a network share, or wait on a pipe.
+            let is_share = name_or_path.chars().take_while(|it| matches!(it, '/' | '\\')).count() > 1;
+            if folder.is_some() && (is_share || (path.exists() && !path.is_file())) {
+                return Err(Error::unreadable(&path, "it is not a plain file on this computer"));
+            }
             if path.is_file() || name_or_path.contains(['/', '\\', '.']) {
                 return self.read(&path);
             }

@@ -10,7 +10,9 @@ mod catalogue;
 mod check;
 mod error;
 mod file;
+#[doc(hidden)]
 pub mod glass;
+#[doc(hidden)]
 pub mod look;
 #[doc(hidden)]
 pub mod model;

@@ -40,7 +40,7 @@ impl fmt::Debug for Identity {
 }
 
 /// Who this peer is and what it wants.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Config {
     /// The key that owns this peer's seat.
@@ -58,6 +58,18 @@ pub struct Config {
     /// The source of this session's challenges and of its name among its peers. It must be secret and
     /// new each time, except in a test that has to repeat itself.
     pub entropy: [u8; 32],
+}
+
+impl std::fmt::Debug for Config {
+    /// Leaves out what is secret.
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (formatter.debug_struct("Config"))
+            .field("name", &self.name)
+            .field("spectate", &self.spectate)
+            .field("players", &self.players)
+            .field("stop_at", &self.stop_at)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Config {

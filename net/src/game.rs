@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 /// step to N + 1.
 pub type Tick = u32;
 
+/// Ticks from peers and from files stay below this (207 days), so sums of them cannot overflow.
+pub(crate) const MAX_TICK: Tick = 1 << 30;
+
 /// Steps in one second.
 pub const TICKS_PER_SECOND: Tick = 60;
 

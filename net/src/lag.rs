@@ -24,7 +24,7 @@ struct Held {
 }
 
 /// A transport whose messages leave late. It reads no clock: call [`Lagged::advance`] often.
-pub struct Lagged<T> {
+pub(crate) struct Lagged<T> {
     inner: T,
     impairment: Impairment,
     random: fastrand::Rng,
@@ -38,7 +38,7 @@ pub struct Lagged<T> {
 
 impl<T: Transport> Lagged<T> {
     /// Wraps `inner`. The seed picks the messages that suffer.
-    pub fn new(inner: T, impairment: Impairment, seed: u64) -> Self {
+    pub(crate) fn new(inner: T, impairment: Impairment, seed: u64) -> Self {
         Self {
             inner,
             impairment,
@@ -51,7 +51,7 @@ impl<T: Transport> Lagged<T> {
     }
 
     /// Sets the time, and sends whatever is due by then.
-    pub fn advance(&mut self, now: Duration) {
+    pub(crate) fn advance(&mut self, now: Duration) {
         self.now = now;
         while let Some(first) = self.held.first_entry().filter(|first| first.key().0 <= now) {
             let held = first.remove();
@@ -61,7 +61,7 @@ impl<T: Transport> Lagged<T> {
     }
 
     /// When the next held message is due.
-    pub fn next_due(&self) -> Option<Duration> {
+    pub(crate) fn next_due(&self) -> Option<Duration> {
         self.held.keys().next().map(|&(due, _)| due)
     }
 

@@ -4,6 +4,7 @@ mod config;
 mod derby;
 mod game;
 mod lag;
+#[doc(hidden)]
 pub mod memory;
 mod output;
 mod proof;
@@ -21,7 +22,7 @@ pub use derby::Derby;
 pub use game::{
     BlobHash, ControlBytes, Game, Seat, SeatChange, TICKS_PER_SECOND, Tick, TickInputs,
 };
-pub use lag::{Impairment, Lagged};
+pub use lag::Impairment;
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
 pub use proof::{Endorsement, PublicKey};
 pub use runner::{JoinError, Runner};

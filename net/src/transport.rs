@@ -57,6 +57,7 @@ impl LinkFacts {
 
 /// Something that happened to a link.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LinkEvent {
     /// Both channels are open. This comes before any of the link's messages.
     Up(LinkId, LinkFacts),

@@ -44,6 +44,7 @@ impl World {
                 let [point, direction] = [point_mm, direction].map(Vec3::from_thousandths);
                 self.hit_car(content, seat, point, direction, joules);
             }
+            Command::Score { .. } if self.is_over() => {}
             Command::Score { seat, points } => self.add_points(seat, points),
             Command::EndRound => self.end_round(),
         }

@@ -79,6 +79,7 @@ pub enum Service {
 
 /// Whether a prop stands, has fallen, or is gone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum PropPhase {
     /// As the arena made it, though it may be damaged or, if it is loose, knocked about.
     #[default]

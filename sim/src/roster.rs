@@ -82,7 +82,8 @@ impl World {
         vehicle: ContentHash,
         driver: Driver,
     ) {
-        if seat.0 >= MAX_SEATS || content.vehicle(vehicle).is_none() {
+        // Whoever comes after the end must not change the results.
+        if seat.0 >= MAX_SEATS || content.vehicle(vehicle).is_none() || self.is_over() {
             return;
         }
         self.set_driver(seat, Driver::Bot);

@@ -38,7 +38,7 @@ fn keys_and_the_mouse_move_through_a_replay_and_save_a_picture() {
     let pictures = window.finish().succeeded().folder;
     let pictures = fs::read_dir(pictures.path("data/pictures")).unwrap();
     let sizes = Vec::from_iter(pictures.map(|it| it.unwrap().metadata().unwrap().len()));
-    assert!(matches!(sizes[..], [1_000..]), "{sizes:?}");
+    assert!(matches!(sizes[..], [bytes] if bytes >= 1_000), "{sizes:?}");
 }
 
 #[test]

@@ -108,7 +108,7 @@ pub(crate) fn not_among(
 pub(crate) fn nearest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     choices
-        .map(|choice| (strsim::jaro_winkler(&word, choice), choice))
+        .map(|choice| (strsim::jaro_winkler(&word, &choice.to_lowercase()), choice))
         .filter(|&(likeness, _)| likeness >= 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, choice)| choice)

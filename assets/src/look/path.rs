@@ -117,7 +117,7 @@ impl Path {
     }
 
     /// Whether it ends where it starts.
-    pub fn is_loop(&self) -> bool {
+    pub(crate) fn is_loop(&self) -> bool {
         self.closed && self.span.is_none()
     }
 

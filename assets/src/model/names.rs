@@ -7,8 +7,8 @@ use crumple_sim::definition::Checker;
 use serde::Serialize;
 
 pub(super) const MAX_LISTED: usize = 256;
-/// A message offers a name that is at least this like the one that was asked for, from 0 to 1.
-const LIKE: f64 = 0.7;
+/// No more of a name is searched for words.
+const MAX_SEARCHED_CHARS: usize = 256;
 
 /// Names or words for each kind of thing. Where several kinds fit, the first counts.
 pub(super) type Lists<K> = BTreeMap<K, Vec<String>>;
@@ -70,10 +70,8 @@ pub(super) fn find(
     if present.iter().any(|name| is_same(name, wanted)) {
         return Ok(());
     }
-    let likeness = |name: &str| strsim::jaro_winkler(&name.to_lowercase(), &wanted.to_lowercase());
-    let rated = present.iter().map(|&name| (likeness(name), name));
-    let hint = match rated.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((LIKE.., nearest)) => format!("; did you mean {nearest:?}?"),
+    let hint = match crate::file::nearest(wanted, present.iter().copied()) {
+        Some(nearest) => format!("; did you mean {nearest:?}?"),
         _ => String::new(),
     };
     let problem = format_args!("names {wanted:?}, which the model does not have{hint}");
@@ -93,7 +91,7 @@ pub(super) struct Words(pub Vec<String>);
 
 impl Words {
     pub(super) fn of(name: &str) -> Self {
-        let letters: Vec<char> = name.chars().collect();
+        let letters: Vec<char> = name.chars().take(MAX_SEARCHED_CHARS).collect();
         let mut words = vec![String::new()];
         for (index, letter) in letters.iter().enumerate() {
             let is_lower = |at: usize| letters.get(at).is_some_and(|it| it.is_lowercase());

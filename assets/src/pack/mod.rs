@@ -100,10 +100,13 @@ impl Pack {
 
     /// The folder of the pack that a file is in, or is one folder down in.
     pub(crate) fn folder_around(file: &Path) -> Option<PathBuf> {
-        let whole = std::path::absolute(file).ok()?;
+        let whole = fs::canonicalize(Path::new(".").join(file.parent()?)).ok()?;
         // The path as it was given makes for shorter messages, where it reaches far enough up.
-        let given = file.ancestors().skip(1).filter(|folder| *folder != "");
-        let mut folders = given.take(2).chain(whole.ancestors().skip(1).take(2));
+        let given = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.file_name().is_some());
+        let mut folders = given.take(2).chain(whole.ancestors().take(2));
         let found = folders.find(|folder| folder.join(MANIFEST).is_file());
         found.map(Path::to_owned)
     }

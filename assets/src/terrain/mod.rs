@@ -138,7 +138,7 @@ mod tests {
     fn ground(shapes: &str) -> impl Fn(i32, i32) -> (f64, String) + use<> {
         let text = format!("size = [100, 100]\nspacing = 1\nsurface = 'grass'\n{shapes}");
         let file: TerrainFile = read(&toml::Value::Table(text.parse().unwrap())).unwrap();
-        let rows = Surfaces::new(&[]).unwrap();
+        let rows = Surfaces::new(&[], &[].into(), &crate::Catalogue::default()).unwrap();
         let terrain = file.compile(&rows).unwrap();
         move |x, z| {
             let Terrain::Heightfield { surfaces, .. } = &terrain else {

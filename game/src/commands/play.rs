@@ -158,7 +158,12 @@ fn how_to_join(network: &Network, interrupt: &Interrupt) -> Option<String> {
 fn run_in_window(plan: Plan, options: window::Options) -> Ending {
     let (data_dir, interrupt) = (plan.data_dir.clone(), plan.interrupt.clone());
     plan.run_watched(|handle| {
-        window::run(window::Opening::Match(handle), options, data_dir, interrupt)
+        window::run(
+            window::Opening::Match(Box::new(handle)),
+            options,
+            data_dir,
+            interrupt,
+        )
     })
 }
 

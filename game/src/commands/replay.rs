@@ -14,7 +14,7 @@ use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::files::{Recorder, print_standings, summary};
 use crate::interrupt::Interrupt;
-use crate::replays::{self, clock};
+use crate::replays::{self, fine_clock};
 
 pub(super) fn run(
     options: cli::Replay,
@@ -57,8 +57,8 @@ fn ticks(options: &cli::Replay, replay: &Replay<File>) -> Result<RangeInclusive<
         return Err(Failure::Usage(format!(
             "--at and --ticks leave nothing of {}, which runs from {} (tick {first}) to {} (tick {last})",
             options.file.display(),
-            clock(first),
-            clock(last)
+            fine_clock(first),
+            fine_clock(last)
         )));
     }
     Ok(from..=through)

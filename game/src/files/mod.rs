@@ -1,6 +1,8 @@
 //! The files that a run writes. Only final ticks reach them.
 
+mod results;
 mod standings;
+mod summary;
 mod tick_file;
 
 use std::collections::BTreeSet;
@@ -15,10 +17,10 @@ use crate::cli::RunOptions;
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 use crate::replays::Tape;
-use standings::ResultsFile;
+use results::ResultsFile;
 #[cfg(feature = "window")]
 pub(crate) use standings::match_id;
-pub(crate) use standings::{print_standings, summarise, summary};
+pub(crate) use summary::{print_standings, summarise, summary};
 use tick_file::TickFile;
 
 const TRACE_HEADER: &str = "tick,car,x,y,z,vx,vy,vz,heading,up_y,\

@@ -61,7 +61,7 @@ pub(crate) fn create_numbered(path: &Path) -> io::Result<(File, PathBuf)> {
 }
 
 /// Minutes, seconds and tenths.
-pub(crate) fn clock(tick: Tick) -> String {
+pub(crate) fn fine_clock(tick: Tick) -> String {
     let (seconds, tenths) = (
         tick / TICKS_PER_SECOND,
         tick % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use crumple_assets::{DEFAULT_ARENA, stock_arenas};
 use crumple_graphics::{Feed, Viewpoint};
-use crumple_sim::view::{Event, Frame, Stage};
+use crumple_sim::view::Stage;
 use crumple_sim::{
     Command, Content, Controls, Driver, Inputs, MAX_MATCH_SEATS, Mode, SeatId, Setup, State,
     TICKS_PER_SECOND, step,
@@ -14,16 +14,15 @@ use crumple_sim::{
 use super::Phase;
 use super::link::Latest;
 use super::menu::{Forms, Page, Pages};
+use super::reel::Reel;
 use super::scene::Scene;
 use super::settings::Settings;
 use crate::failure::Failure;
-use crate::new_match::load_vehicle;
+use crate::new_match::{load_arena, load_vehicle};
 
 const DERBY_CARS: usize = 7;
 /// The derby opens with the cars at speed.
 const HEAD_START_TICKS: u32 = 2 * TICKS_PER_SECOND;
-/// A slow window slows the derby down rather than fall ever further behind.
-const MAX_TICKS_A_PICTURE: f32 = 12.0;
 const ORBIT_RADPS: f32 = 0.12;
 /// How far right of the middle the car stands, as a share of its distance: the menus are on the left.
 const OFF_CENTRE: f32 = 0.23;
@@ -49,11 +48,8 @@ enum Subject {
 
 struct Show {
     content: Content,
-    state: State,
     stage: Arc<Stage>,
-    frames: [Arc<Frame>; 2],
-    /// How much of a tick has passed since the earlier frame.
-    blend: f32,
+    reel: Reel,
     /// Where the camera looks.
     focus: Option<Vec3>,
 }
@@ -108,11 +104,11 @@ fn next_arena<'a>(latest: &'a Latest, pages: &Pages, forms: &'a Forms) -> &'a st
 
 impl Show {
     fn new(subject: &Subject) -> Result<Self, Failure> {
-        let arena = crumple_assets::load_arena(match subject {
+        let arena = load_arena(match subject {
             Subject::Derby { arena } => arena,
             Subject::Parked { .. } => DEFAULT_ARENA,
         });
-        let mut content = Content::new(arena.map_err(Failure::content)?);
+        let mut content = Content::new(arena?);
         let cars: Vec<(&str, SeatId, Driver)> = match subject {
             Subject::Parked { vehicle, seat } => vec![(vehicle, *seat, Driver::Player)],
             Subject::Derby { .. } => {
@@ -138,20 +134,17 @@ impl Show {
         let mut state = State::new(&content, &setup);
         commands.iter().for_each(|it| state.apply(&content, it));
         (0..HEAD_START_TICKS).for_each(|_| advance(&content, &mut state));
-        let frame = Arc::new(Frame::new(&content, &state));
         Ok(Self {
             stage: Arc::new(Stage::new(&content)),
-            frames: [Arc::clone(&frame), frame],
+            reel: Reel::new(&content, state),
             content,
-            state,
-            blend: 0.0,
             focus: None,
         })
     }
 
     /// Circles the first seat's car, and its trailer if it has one.
     fn viewpoint(&mut self, is_parked: bool, time: &Time<Real>) -> Option<Viewpoint> {
-        let frame = &self.frames[1];
+        let frame = &self.reel.frames[1];
         let seat = frame.seats.first()?.id;
         let (mut centre, mut length_m, mut count) = (Vec3::ZERO, 0.0, 0.0);
         for car in frame.cars.iter().filter(|car| car.seat == seat) {
@@ -206,15 +199,9 @@ fn play(
     let Some(show) = &mut backdrop.show else {
         return;
     };
-    show.blend += (time.delta_secs() * TICKS_PER_SECOND as f32).min(MAX_TICKS_A_PICTURE);
-    while show.blend >= 1.0 {
-        show.blend -= 1.0;
-        advance(&show.content, &mut show.state);
-        Event::of(&show.state).for_each(|event| feed.happened(&event));
-        show.frames.swap(0, 1);
-        show.frames[1] = Arc::new(Frame::new(&show.content, &show.state));
-    }
-    let [earlier, later] = show.frames.clone();
-    feed.show(earlier, later, show.blend);
+    let content = &show.content;
+    (show.reel).play(content, time.delta_secs(), &mut feed, |state| {
+        advance(content, state)
+    });
     *viewpoint = (show.viewpoint(is_parked, &time).filter(|_| is_close)).unwrap_or_default();
 }

@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod closing;
+mod crib;
 mod debug;
 mod devices;
 mod director;
@@ -14,6 +15,7 @@ mod menu;
 mod options;
 mod podium;
 mod preferences;
+mod reel;
 mod rumble;
 mod scene;
 mod settings;

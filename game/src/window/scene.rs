@@ -27,7 +27,7 @@ pub(super) enum Scene {
 /// A scene, with what it shows.
 pub(crate) enum Opening {
     Menu,
-    Match(MatchHandle),
+    Match(Box<MatchHandle>),
     Replay(Box<Viewer>),
 }
 
@@ -52,7 +52,7 @@ fn change(world: &mut World) {
         Opening::Menu => Scene::Menu,
         // The backdrop stays until the match has a picture.
         Opening::Match(handle) => {
-            world.insert_resource(Match(handle));
+            world.insert_resource(Match(*handle));
             Scene::Match
         }
         Opening::Replay(viewer) => {

@@ -71,12 +71,6 @@ pub(super) fn clock(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// To a tenth of a second.
-pub(super) fn lap_time(ticks: u32) -> String {
-    let tenth = ticks % TICKS_PER_SECOND * 10 / TICKS_PER_SECOND;
-    format!("{}.{tenth}", clock(ticks / TICKS_PER_SECOND))
-}
-
 pub(super) fn ordinal(place: u8) -> String {
     let ending = match (place % 100, place % 10) {
         (11..=13, _) => "th",
@@ -158,7 +152,7 @@ mod tests {
     fn figures_read_as_people_say_them() {
         assert_eq!(Units::Metric.speed(27.78), ("100".into(), "km/h"));
         assert_eq!(Units::Imperial.speed(27.78), ("62".into(), "mph"));
-        assert_eq!(lap_time(3_690), "1:01.5");
+        assert_eq!(crate::replays::fine_clock(3_690), "1:01.5");
         assert_eq!([1, 12, 22].map(ordinal), ["1st", "12th", "22nd"]);
     }
 

@@ -6,6 +6,7 @@ use miniz_oxide::{deflate, inflate};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ReplayError;
+use crate::game::MAX_TICK;
 use crate::game::Tick;
 
 /// The first byte is not text, so that no text file begins like this.
@@ -21,9 +22,6 @@ pub(super) const HEADER_BYTES: u64 = 28;
 
 /// Packed or not. It leaves room for the largest state or definition.
 pub(super) const MAX_PAYLOAD_BYTES: u32 = 16 << 20;
-
-/// As in a match. It keeps sums of ticks from overflowing.
-const MAX_TICK: Tick = 1 << 30;
 
 const DEFLATE_LEVEL: u8 = 7;
 

@@ -66,7 +66,7 @@ impl Header {
     }
 
     /// Whether this version of the game can run the match again.
-    pub fn is_verifiable(&self) -> bool {
+    pub(crate) fn is_verifiable(&self) -> bool {
         (self.simulation_version, self.revision) == (crumple_sim::VERSION, REVISION)
     }
 }

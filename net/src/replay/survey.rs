@@ -46,6 +46,7 @@ pub struct Highlight {
 
 /// What a [`Highlight`] is, from the least to the most notable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum HighlightKind {
     /// A big hit.
     Crash,

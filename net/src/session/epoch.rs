@@ -9,10 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::codec;
 use super::seats::{Claim, PeerId, SeatSet, is_clean_name, unique_name};
 use crate::config::MAX_PLAYERS;
-use crate::game::{BlobHash, Seat, SeatChange, Tick};
-
-/// Ticks from peers stay below this (207 days), so sums of them cannot overflow.
-pub(super) const MAX_TICK: Tick = 1 << 30;
+use crate::game::{BlobHash, MAX_TICK, Seat, SeatChange, Tick};
 
 /// The most vehicles that a match can be created with, or keep for players who have lost their seats.
 pub(super) const MAX_UNCLAIMED_VEHICLES: usize = 32;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::epoch::{Epoch, EpochId, MAX_TICK};
+use super::epoch::{Epoch, EpochId};
 use crate::config::MAX_PLAYERS;
+use crate::game::MAX_TICK;
 use crate::game::{ControlBytes, Seat, TICKS_PER_SECOND, Tick, TickInputs};
 use crate::proof::RunningHash;
 

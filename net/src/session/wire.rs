@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::codec;
-use super::epoch::{Epoch, EpochId, MAX_TICK, Plan, RunTag};
+use super::epoch::{Epoch, EpochId, Plan, RunTag};
 use super::fragments::Reliable;
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet, is_clean_name};
 use crate::config::MAX_PLAYERS;
+use crate::game::MAX_TICK;
 use crate::game::{BlobHash, ControlBytes, Seat, Tick};
 use crate::proof::{RunningHash, Signature};
 
@@ -155,7 +156,7 @@ impl Reliable for Message {
     fn is_request(&self) -> bool {
         matches!(
             self,
-            Self::WantSnapshot(_) | Self::Follow { .. } | Self::Signed { .. }
+            Self::WantSnapshot(_) | Self::Check { .. } | Self::Follow { .. } | Self::Signed { .. }
         )
     }
 

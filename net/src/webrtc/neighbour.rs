@@ -60,6 +60,8 @@ pub(super) struct Neighbour {
     dialler: Dialler,
     offer: Option<Offer>,
     next_offer: Instant,
+    /// Once we have left the tunnel, the peer must have too by then.
+    move_by: Instant,
     /// Only while the link is open, and has not wholly moved to a connection.
     tunnel: Option<Tunnel>,
     open: Option<Open>,
@@ -74,6 +76,7 @@ impl Neighbour {
             reach: None,
             offer: None,
             next_offer: Instant::now(),
+            move_by: Instant::now(),
             tunnel: None,
             open: None,
         }
@@ -87,6 +90,7 @@ impl Neighbour {
             let may_offer = we_offer && !is_open && self.pacer().is_some();
             let (may_read, next_call) = (self.is_connected(), self.dialler.next_call);
             let tunnel = self.tunnel.as_ref().filter(|tunnel| !tunnel.we_moved);
+            let is_moving = self.tunnel.as_ref().is_some_and(|tunnel| tunnel.we_moved);
             let outcome = tokio::select! {
                 word = words.recv() => match word {
                     Some(word) => self.hear(word).await,
@@ -94,7 +98,11 @@ impl Neighbour {
                 },
                 progress = self.dialler.next(may_read) => self.follow(progress),
                 message = outgoing(&mut self.open, tunnel.map(|it| &it.pacer)) => self.send(message),
-                () = sleep_until(next_call), if may_call => self.call(),
+                () = sleep_until(next_call), if may_call => {
+                    self.call();
+                    Ok(())
+                }
+                () = sleep_until(self.move_by), if is_moving => Err(LinkFault::Silent),
                 () = sleep_until(self.next_offer), if may_offer => {
                     self.next_offer = Instant::now() + HANDSHAKE_TIMEOUT;
                     self.offer = Offer::send(&self.post);
@@ -197,11 +205,10 @@ impl Neighbour {
         Ok(())
     }
 
-    fn call(&mut self) -> Result<(), LinkFault> {
+    fn call(&mut self) {
         if let Some(Err(fault)) = (self.reach.as_ref()).map(|it| self.dialler.call(&it.ice)) {
             self.report(&fault);
         }
-        Ok(())
     }
 
     fn follow(&mut self, progress: Progress) -> Result<(), LinkFault> {
@@ -248,6 +255,7 @@ impl Neighbour {
         if let Some(tunnel) = &mut self.tunnel {
             if !tunnel.we_moved {
                 tunnel.move_to(binding)?;
+                self.move_by = Instant::now() + HANDSHAKE_TIMEOUT;
             }
             match tunnel.they_moved_to {
                 None => return Ok(()),

@@ -19,6 +19,8 @@ use crate::signalling::{IceServers, Limits, is_public};
 const MAX_NEIGHBOURS: usize = 2 * Limits::MAX_PEERS_PER_ROOM;
 /// The length of each queue between tasks. A handshake or a tunnel that overflows one is built again.
 const QUEUE: usize = 512;
+/// So that a flood of letters cannot crowd out word that their sender has left.
+const KEPT_FROM_LETTERS: usize = 32;
 
 struct Switchboard {
     me: PeerId,
@@ -110,7 +112,16 @@ impl Switchboard {
     }
 
     fn tell(&self, peer: PeerId, word: Word) {
-        if let Some(task) = self.neighbours.get(&peer) {
+        let kept_free = if matches!(word, Word::Letter(_)) {
+            KEPT_FROM_LETTERS
+        } else {
+            0
+        };
+        if let Some(task) = self
+            .neighbours
+            .get(&peer)
+            .filter(|it| it.capacity() > kept_free)
+        {
             let _ended_or_flooded = task.try_send(word);
         }
     }

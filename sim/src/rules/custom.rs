@@ -99,7 +99,11 @@ impl State {
     pub(crate) fn consult_own_rules(&mut self, content: &Content) {
         if let Some(rules) = content.rules() {
             for command in rules.judge(content, self) {
-                self.apply(content, &command);
+                match command {
+                    // The round's last step is judged too.
+                    Command::Score { seat, points } => self.0.add_points(seat, points),
+                    _ => self.apply(content, &command),
+                }
             }
         }
     }

@@ -51,7 +51,8 @@ pub(crate) struct World {
 }
 
 impl State {
-    /// Tick 0 of a match, with the arena's props and no seats.
+    /// Tick 0 of a match, with the arena's props and no seats. Put a setup that a user chose through
+    /// [`Setup::check`] first: the state of one that fails it cannot be loaded from bytes.
     pub fn new(content: &Content, setup: &Setup) -> Self {
         let mut world = World::empty(setup);
         world.start_props(content.arena().data());

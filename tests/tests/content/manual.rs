@@ -20,12 +20,11 @@ fn fields_at(home: &Home, kind: Kind, seed: &str, route: &Route) -> Option<Vec<S
     let mut table = &mut root;
     for (key, is_a_list) in route {
         let slot = table.entry(key).or_insert_with(|| Table::new().into());
-        if *is_a_list {
+        table = if *is_a_list {
             *slot = vec![Table::new()].into();
-        }
-        table = match slot {
-            Value::Array(list) if *is_a_list => list[0].as_table_mut()?,
-            other => other.as_table_mut()?,
+            slot[0].as_table_mut()?
+        } else {
+            slot.as_table_mut()?
         };
     }
     table.insert(NO_FIELD.into(), 0.into());

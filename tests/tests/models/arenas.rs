@@ -67,8 +67,10 @@ fn drive(model: &Gltf, ticks: u32) -> (Vec<CarView>, Vec<Event>) {
             driver,
         },
     );
-    let mut pedal = Controls::default();
-    pedal.throttle = i8::MAX;
+    let pedal = Controls {
+        throttle: i8::MAX,
+        ..Controls::default()
+    };
     let (controls, commands, mut events) = (&[pedal], &[], Vec::new());
     let tick = |_| {
         step(&content, &mut state, &Inputs { controls, commands });

@@ -8,11 +8,12 @@ use crumple_sim::view::{Frame, SeatView};
 use crumple_sim::{Mode, TEAM_NAMES};
 
 use crate::live::Connection;
+use crate::replays::fine_clock;
 use crate::window::element::Element;
 use crate::window::link::Latest;
 use crate::window::style::{self, AMBER, INK, MARGIN, MUTED, RED, WHITE};
 use crate::window::watching::Watching;
-use crate::window::words::{ROOM_IS_SHUT, clock, lap_time, ordinal, seconds, sentence};
+use crate::window::words::{ROOM_IS_SHUT, clock, ordinal, seconds, sentence};
 
 const HURRY_S: u32 = 10;
 /// A race's time limit matters only this near its end.
@@ -81,10 +82,10 @@ fn tiles(frame: &Frame, followed: Option<&SeatView>) -> Vec<Element> {
     if let (Some((place, race)), Some(laps)) = (race, frame.round.laps) {
         tiles.push(tile("PLACE", &ordinal(place), [MUTED, AMBER]));
         tiles.push(plain("LAP", format!("{}/{laps}", race.lap)));
-        tiles.push(plain("THIS LAP", lap_time(race.lap_ticks)));
+        tiles.push(plain("THIS LAP", fine_clock(race.lap_ticks)));
         tiles.extend(
             race.best_lap_ticks
-                .map(|ticks| plain("BEST", lap_time(ticks))),
+                .map(|ticks| plain("BEST", fine_clock(ticks))),
         );
     }
     tiles

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
+use crate::window::crib::{self, row};
 use crate::window::devices::Devices;
 use crate::window::element::Element;
 use crate::window::link::{Latest, Match};
 use crate::window::settings::{Action, Settings};
-use crate::window::style::{self, AMBER, Corner, MUTED, WHITE};
+use crate::window::style::{self, AMBER, Corner, MUTED};
 use crate::window::watching::{Manner, Watching};
 
 const TIME_TO_READ: Duration = Duration::from_secs(14);
@@ -72,12 +73,8 @@ pub(super) fn help(
         showing.seen.push(controls);
         showing.time_left = TIME_TO_READ;
     }
-    showing.time_left = match showing.time_left {
-        Duration::ZERO if devices.pressed(Action::Help) => Duration::MAX,
-        _ if devices.pressed(Action::Help) => Duration::ZERO,
-        left if frame.round.countdown_ticks > 0 => left,
-        left => left.saturating_sub(time.delta()),
-    };
+    let passed = time.delta() * u32::from(frame.round.countdown_ticks == 0);
+    showing.time_left = crib::time_left(showing.time_left, passed, &devices);
     let mut card = style::card(style::column(4.0), [8.0, 5.0]);
     if !showing.time_left.is_zero() {
         let goal = style::display(frame.mode.goal(), 15.0, AMBER).wrapped(Justify::Left);
@@ -87,13 +84,17 @@ pub(super) fn help(
         } else {
             "Esc"
         };
-        let address = handle.address().filter(|_| !settings.interface.streaming);
+        let way_in = match handle.address() {
+            _ if handle.invite().is_some() => Some(format!("The invite is under {menu_key}, Room")),
+            Some(address) if !settings.interface.streaming => {
+                Some(format!("Friends join at {address}"))
+            }
+            _ => None,
+        };
         card = (card.pad(12.0, 10.0).width(226.0).child(goal))
-            .children(address.map(|it| {
-                style::body(format!("Friends join at {it}"), 12.0, MUTED).wrapped(Justify::Left)
-            }))
+            .children(way_in.map(|it| style::body(it, 12.0, MUTED).wrapped(Justify::Left)))
             .children(controls.map(|&control| control_row(control, &devices)))
-            .child(row("Menu", vec![menu_key.to_owned()]));
+            .child(row("Menu", [menu_key]));
     }
     let mut place = style::corner(Corner::BottomLeft, 0.0);
     if settings.interface.minimap {
@@ -109,11 +110,4 @@ fn control_row((what, actions, stick): Control, devices: &Devices) -> Element {
         _ => actions.iter().filter_map(|&it| devices.label(it)).collect(),
     };
     row(what, labels)
-}
-
-fn row(what: &str, labels: Vec<String>) -> Element {
-    let what = [style::body(what, 14.0, WHITE), style::spacer()];
-    style::row(4.0)
-        .children(what)
-        .children(labels.into_iter().map(style::keycap))
 }

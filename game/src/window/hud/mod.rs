@@ -23,6 +23,8 @@ use super::{Phase, Viewer};
 pub(super) use standings::scoreboard;
 
 pub(super) fn plugin(app: &mut App) {
+    // The last words in the chat belong beside the results.
+    let (show, show_with_results) = (show::<false>, show::<true>);
     let panels = (
         dial::dial.pipe(show),
         feed::feed.pipe(show_with_results),
@@ -42,25 +44,16 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Shows a panel, unless a menu has the screen or a replay's viewer has hidden the HUD.
-fn show(
+fn show<const BESIDE_RESULTS: bool>(
     In(panel): In<Option<Element>>,
     (pages, viewer): (Res<Pages>, Option<Res<Viewer>>),
     shown: Local<Vec<Mounted>>,
     commands: Commands,
 ) {
-    let is_clear =
-        matches!(pages.shown(), None | Some(Page::Chat)) && viewer.is_none_or(|it| !it.hides_hud);
-    element::show(In(panel.filter(|_| is_clear)), shown, commands);
-}
-
-/// The last words in the chat belong beside the results.
-fn show_with_results(
-    In(panel): In<Option<Element>>,
-    (pages, viewer): (Res<Pages>, Option<Res<Viewer>>),
-    shown: Local<Vec<Mounted>>,
-    commands: Commands,
-) {
-    let is_clear = matches!(pages.shown(), None | Some(Page::Chat | Page::Results))
-        && viewer.is_none_or(|it| !it.hides_hud);
+    let has_room = match pages.shown() {
+        None | Some(Page::Chat) => true,
+        Some(page) => BESIDE_RESULTS && page == Page::Results,
+    };
+    let is_clear = has_room && viewer.is_none_or(|it| !it.hides_hud);
     element::show(In(panel.filter(|_| is_clear)), shown, commands);
 }

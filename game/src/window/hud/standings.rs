@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use crumple_sim::view::{Frame, OutReason, SeatView};
 use crumple_sim::{Driver, Mode, SeatId, TEAM_NAMES, TICKS_PER_SECOND};
 
+use crate::replays::fine_clock;
 use crate::window::debug::ShowStats;
 use crate::window::devices::Devices;
 use crate::window::element::Element;
@@ -11,7 +12,7 @@ use crate::window::link::Latest;
 use crate::window::settings::Action;
 use crate::window::style::{self, AMBER, Corner, INK, MUTED, SLATE, WHITE};
 use crate::window::watching::Watching;
-use crate::window::words::{clock, lap_time};
+use crate::window::words::clock;
 
 const MAX_LEADERS: usize = 8;
 /// A longer table is set smaller, so that it fits the screen.
@@ -34,11 +35,11 @@ const LASTED: Column = ("OUT AT", |seat| {
 });
 const BEST_LAP: Column = ("BEST LAP", |seat| {
     let best = seat.standing.race.and_then(|race| race.best_lap_ticks);
-    best.map_or("–".into(), lap_time)
+    best.map_or("–".into(), fine_clock)
 });
 const RACE_TIME: Column = ("TIME", |seat| {
     match (seat.standing.out, seat.standing.race) {
-        (Some(out), _) if out.reason == OutReason::Finished => lap_time(out.elapsed_ticks),
+        (Some(out), _) if out.reason == OutReason::Finished => fine_clock(out.elapsed_ticks),
         (_, race) => format!("Lap {}", race.map_or(1, |race| race.lap)),
     }
 });

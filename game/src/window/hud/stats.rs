@@ -23,12 +23,14 @@ pub(super) fn stats(
     time: Res<Time<Real>>,
     mut last: Local<Option<(Duration, Element)>>,
 ) -> Option<Element> {
-    let connection = latest.connection.as_ref().filter(|_| show.0)?;
+    let shown_tick = latest.frame.as_ref().filter(|_| show.0)?.tick;
     last.take_if(|(written, _)| time.elapsed() - *written > REFRESH);
     let (_, stats) = last.get_or_insert_with(|| {
-        let shown_tick = latest.frame.as_ref().map_or(0, |frame| frame.tick);
         let columns = [
-            session_lines(connection, shown_tick, time.delta()),
+            match &latest.connection {
+                Some(connection) => session_lines(connection, shown_tick, time.delta()),
+                None => vec![format!("tick {shown_tick}, {:.0?} a frame", time.delta())],
+            },
             atlas_lines(&atlas),
         ];
         let columns = columns.map(|lines| {

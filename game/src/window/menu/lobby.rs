@@ -7,14 +7,14 @@ use crumple_audio::Cue;
 use crumple_sim::{SeatId, TEAM_NAMES};
 
 use super::layout::{EDGE_PX, GAP_PX, Menu, heading, note, paged, title_of};
-use super::{Page, Pages, chat, garage, readiness, rules};
+use super::{Page, Pages, chat, garage, invitation, readiness, rules};
 use crate::live::{Ask, Connection, LobbyView, Member, label};
 use crate::window::link::{Announcement, Latest, Match};
 use crate::window::scene::Leave;
 use crate::window::settings::Settings;
 use crate::window::style::{self, AMBER, GREEN, INK, MUTED, RED, SLATE, TRACK, WHITE};
 use crate::window::ui::Ui;
-use crate::window::words::{HIDDEN, ROOM_IS_SHUT, for_audience, sentence, title};
+use crate::window::words::{ROOM_IS_SHUT, for_audience, sentence, title};
 
 const MEMBERS_A_PAGE: usize = 7;
 const NOTICE_LIFE: Duration = Duration::from_secs(8);
@@ -64,7 +64,7 @@ pub(super) fn page(
                 if latest.connection.as_ref().is_some_and(Connection::is_shut) {
                     ui.add(style::body(format!("⚠ {ROOM_IS_SHUT}"), 16.0, AMBER));
                 } else {
-                    invitation(ui, &handle, &settings, &mut clipboard);
+                    invitation::rows(ui, &handle, &settings, &mut clipboard);
                 }
             });
             let columns = style::row(16.0).align(AlignItems::Stretch).grow();
@@ -99,39 +99,6 @@ pub(super) fn page(
                 ui.add(notice.wrapped(Justify::Right).grow());
             });
         });
-}
-
-/// The address that friends need.
-pub(super) fn invitation(
-    ui: &mut Ui,
-    handle: &Match,
-    settings: &Settings,
-    clipboard: &mut Clipboard,
-) {
-    let Some(address) = handle.address() else {
-        return;
-    };
-    ui.group(style::row(10.0), |ui| {
-        ui.add(style::body("Friends join at", 15.0, MUTED));
-        let shown = if settings.interface.streaming {
-            HIDDEN
-        } else {
-            address
-        };
-        let plate = style::clipped(style::code(shown, 19.0, INK))
-            .pad(12.0, 9.0)
-            .round(5.0);
-        ui.add(
-            plate
-                .background(WHITE)
-                .with(|node| node.max_width = px(460)),
-        );
-        if ui.button("Copy")
-            && let Err(cause) = clipboard.set_text(address)
-        {
-            warn!("cannot copy the address: {cause}");
-        }
-    });
 }
 
 fn member_row(ui: &mut Ui, member: &Member, lobby: &LobbyView, handle: &Match) {
@@ -170,7 +137,13 @@ fn member_row(ui: &mut Ui, member: &Member, lobby: &LobbyView, handle: &Match) {
             style::body(role, 13.0, role_colour),
         ));
         let signal = (!member.is_me).then(|| style::signal(member.ping));
-        ui.add(style::row(0.0).width(66.0).children(signal));
+        let relay = (member.is_relayed).then(|| style::body("relayed", 10.0, AMBER));
+        ui.add(
+            style::column(0.0)
+                .width(66.0)
+                .children(signal)
+                .children(relay),
+        );
         if lobby.is_organiser {
             ui.group(style::row(0.0).width(68.0), |ui| {
                 let key = format!("{:?}", member.id);
@@ -246,26 +219,4 @@ fn match_rows(ui: &mut Ui, pages: &mut Pages, lobby: &LobbyView, handle: &Match)
     if ui.link("Cars", &cars) {
         pages.open(Page::AllowedCars);
     }
-}
-
-pub(super) fn allowed_cars(mut menu: Menu, latest: Res<Latest>, handle: Res<Match>) {
-    let limit = latest.lobby.as_ref().map_or(&[][..], |it| &it.vehicles);
-    let stock = crumple_assets::stock_vehicles;
-    let is_allowed = |name: &str| limit.is_empty() || limit.iter().any(|it| it == name);
-    let rows = |ui: &mut Ui| {
-        for name in stock() {
-            if ui.switch(&title(name), &mut is_allowed(name)) {
-                let allowed = stock().filter(|&it| is_allowed(it) != (it == name));
-                let mut allowed: Vec<String> = allowed.map(str::to_owned).collect();
-                if allowed.len() == stock().count() {
-                    allowed.clear();
-                }
-                handle.ask(Ask::LimitVehicles(allowed));
-            }
-        }
-        ui.add(note(
-            "With all of them on, players may also bring vehicles of their own.",
-        ));
-    };
-    menu.form(("Allowed cars", super::layout::FORM_PX), rows, |_| ());
 }

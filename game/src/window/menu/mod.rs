@@ -1,10 +1,12 @@
 //! The pages of the menu, and which of them is open. Each page is a system that runs while it is on top.
 
+mod allowed_cars;
 mod chat;
 mod controls;
 mod garage;
 mod home;
 mod honours;
+mod invitation;
 mod layout;
 mod lobby;
 mod notices;
@@ -41,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     let in_match = (
         chat::page.run_if(on(Page::Chat)),
         lobby::page.run_if(on(Page::Lobby)),
-        lobby::allowed_cars.run_if(on(Page::AllowedCars)),
+        allowed_cars::page.run_if(on(Page::AllowedCars)),
         results::page.run_if(on(Page::Results)),
         notices::waiting.run_if(on(Page::Waiting)),
         (pause::on_interruption, pause::hold_match).chain(),

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use crumple_net::Status;
 
 use super::Page;
+use super::invitation;
 use super::layout::Menu;
-use super::lobby;
 use crate::window::Program;
 use crate::window::element::Element;
 use crate::window::leaving::Leaving;
@@ -70,11 +70,11 @@ pub(super) fn waiting(
             AMBER,
         ));
         if matches!(status, Status::WaitingForPlayers { .. }) {
-            lobby::invitation(ui, &handle, &settings, &mut clipboard);
+            invitation::rows(ui, &handle, &settings, &mut clipboard);
         }
         // This card also shows between two rounds, when a stray press must not end the evening.
         let is_between_rounds = latest.lobby.is_some() && latest.frame.is_none();
-        if (!is_between_rounds && ui.button("Cancel")) || ui.backs_out() {
+        if !is_between_rounds && (ui.button("Cancel") || ui.backs_out()) {
             leave.write(Leave);
         }
     });

@@ -23,7 +23,7 @@ pub(super) fn waiting_buttons(
     if ui.button("Settings") {
         pages.open(Page::Settings);
     }
-    let leaves = ui.button("Leave");
+    let leaves = ui.twice(Ui::button, "Leave");
     // One Esc too many must not close a room full of friends.
     if ui.backs_out() {
         ui.focus_on("Leave");

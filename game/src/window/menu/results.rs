@@ -40,15 +40,18 @@ pub(super) fn page(
         ui.group(style::row(2.0 * GAP_PX), |ui| {
             buttons(ui, pages, &latest, &handle);
             // Watching takes the whole window, so it means leaving the room.
-            let wants_replay = match handle.is_online() {
-                true => ui.twice(Ui::button, "Leave for replay"),
-                false => ui.button("Watch replay"),
+            let (wants_replay, leaves) = match handle.is_online() {
+                true => (
+                    ui.twice(Ui::button, "Leave for replay"),
+                    ui.twice(Ui::button, "Leave"),
+                ),
+                false => (ui.button("Watch replay"), ui.button("Leave")),
             };
             if wants_replay {
                 *leaving = Leaving::ForReplay;
                 pages.over_home.clear();
             }
-            if ui.button("Leave") {
+            if leaves {
                 leave.write(Leave);
                 pages.over_home.clear();
             }

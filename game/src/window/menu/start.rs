@@ -29,6 +29,8 @@ const MAX_PASSWORD_CHARS: usize = 128;
 pub(in crate::window) struct Forms {
     options: MatchOptions,
     port: String,
+    opens_to_internet: bool,
+    stun: String,
     address: String,
     hosts_password: String,
     guests_password: String,
@@ -38,14 +40,6 @@ pub(in crate::window) struct Forms {
 impl Forms {
     pub(in crate::window) fn arena(&self) -> &str {
         &self.options.arena
-    }
-
-    fn password(&mut self, is_host: bool) -> &mut String {
-        if is_host {
-            &mut self.hosts_password
-        } else {
-            &mut self.guests_password
-        }
     }
 }
 
@@ -57,6 +51,8 @@ impl Default for Forms {
                 ..default()
             },
             port: DEFAULT_PORT.to_string(),
+            opens_to_internet: false,
+            stun: String::new(),
             address: String::new(),
             hosts_password: String::new(),
             guests_password: String::new(),
@@ -77,7 +73,11 @@ pub(super) struct Starter<'w> {
 impl Starter<'_> {
     fn start(&mut self, how: How, menu: &mut Menu) {
         let (player, is_online) = (&self.settings.player, !matches!(how, How::Offline));
-        let password = self.forms.password(matches!(how, How::Host { .. })).clone();
+        let password = match how {
+            How::Host { .. } => self.forms.hosts_password.clone(),
+            How::Join { .. } => self.forms.guests_password.clone(),
+            How::Offline | How::HostOnInternet { .. } => String::new(),
+        };
         let request = Request {
             how,
             name: player.name_in_play(),
@@ -90,27 +90,30 @@ impl Starter<'_> {
             waits_for_picture: true,
         };
         match live::start(request, &self.data_dir, self.program.interrupt.clone()) {
-            Ok(handle) => self.next.0 = Some(Opening::Match(handle)),
+            Ok(handle) => self.next.0 = Some(Opening::Match(Box::new(handle))),
             Err(failure) => menu.pages.report(failure),
         }
     }
 
-    /// The rows that hosting and joining share. Says whether Enter was pressed in the password.
-    fn entrant(&mut self, ui: &mut Ui, is_host: bool) -> bool {
-        let password = Field {
-            label: "Password",
-            hint: "none",
-            max_chars: MAX_PASSWORD_CHARS,
-            is_secret: self.settings.interface.streaming,
-            ..default()
-        };
-        let is_entered = ui.field(password, self.forms.password(is_host));
+    /// The rows that hosting and joining share.
+    fn entrant(&mut self, ui: &mut Ui) {
         ui.add(heading("You"));
         garage::name_row(ui, &mut self.settings.player);
         garage::car_row(ui, &mut self.settings.player, &[]);
         ui.switch("Only watch", &mut self.forms.spectate);
-        is_entered
     }
+}
+
+/// Says whether Enter was pressed in it.
+fn password_row(ui: &mut Ui, password: &mut String, is_streaming: bool) -> bool {
+    let field = Field {
+        label: "Password",
+        hint: "none",
+        max_chars: MAX_PASSWORD_CHARS,
+        is_secret: is_streaming,
+        ..default()
+    };
+    ui.field(field, password)
 }
 
 pub(super) fn quick_play(mut menu: Menu, mut starter: Starter) {
@@ -128,25 +131,51 @@ pub(super) fn quick_play(mut menu: Menu, mut starter: Starter) {
 pub(super) fn host(mut menu: Menu, mut starter: Starter) {
     let mut is_entered = false;
     let rows = |ui: &mut Ui| {
-        let port = Field {
-            label: "Port",
-            max_chars: 5,
-            is_secret: starter.settings.interface.streaming,
-            ..default()
-        };
-        is_entered = ui.field(port, &mut starter.forms.port) | starter.entrant(ui, true);
-        ui.add(note(
-            "The lobby shows the address for your friends, and you choose the match there.",
-        ));
+        let is_streaming = starter.settings.interface.streaming;
+        is_entered = way_in_rows(ui, &mut starter.forms, is_streaming);
+        starter.entrant(ui);
     };
     if menu.form(("Host", FORM_PX), rows, |ui| ui.primary("Open the lobby")) || is_entered {
-        match starter.forms.port.trim().parse::<u16>() {
-            Ok(port) => {
-                let listen = SocketAddr::from((Ipv4Addr::UNSPECIFIED, port));
-                starter.start(How::Host { listen }, &mut menu);
-            }
-            Err(_) => menu.pages.report("a port is a number up to 65535"),
-        }
+        let Ok(port) = starter.forms.port.trim().parse::<u16>() else {
+            return menu.pages.report("a port is a number up to 65535");
+        };
+        let listen = SocketAddr::from((Ipv4Addr::UNSPECIFIED, port));
+        let how = if starter.forms.opens_to_internet {
+            let stun = starter.forms.stun.clone();
+            How::HostOnInternet { listen, stun }
+        } else {
+            How::Host { listen }
+        };
+        starter.start(how, &mut menu);
+    }
+}
+
+/// How friends will reach the room. Says whether Enter was pressed in a field.
+fn way_in_rows(ui: &mut Ui, forms: &mut Forms, is_streaming: bool) -> bool {
+    let port = Field {
+        label: "Port",
+        max_chars: 5,
+        is_secret: is_streaming,
+        ..default()
+    };
+    let stun = Field {
+        label: "STUN server",
+        hint: "none",
+        max_chars: MAX_ADDRESS_CHARS,
+        ..port
+    };
+    ui.switch("Open to the internet", &mut forms.opens_to_internet);
+    if forms.opens_to_internet {
+        ui.add(note(
+            "Asks your router to open this port until you leave. Only those with your invite get in, \
+             and everyone in the room learns the others' public addresses.",
+        ));
+        ui.field(port, &mut forms.port) | ui.field(stun, &mut forms.stun)
+    } else {
+        ui.add(note(
+            "Friends on your own network join at the address that the lobby shows.",
+        ));
+        ui.field(port, &mut forms.port) | password_row(ui, &mut forms.hosts_password, is_streaming)
     }
 }
 
@@ -156,12 +185,14 @@ pub(super) fn join(mut menu: Menu, mut starter: Starter) {
         let is_streaming = starter.settings.interface.streaming;
         let address = Field {
             label: "Address",
-            hint: "type or paste what the host sees",
+            hint: "or paste an invite",
             max_chars: MAX_ADDRESS_CHARS,
             is_secret: is_streaming,
             ..default()
         };
-        is_entered = ui.field(address, &mut starter.forms.address) | starter.entrant(ui, false);
+        is_entered = ui.field(address, &mut starter.forms.address)
+            | password_row(ui, &mut starter.forms.guests_password, is_streaming);
+        starter.entrant(ui);
         if let Some(room) = recent_rooms(ui, &starter.settings.player, is_streaming) {
             (starter.forms.address, is_entered) = (room, true);
         }
@@ -177,7 +208,7 @@ pub(super) fn join(mut menu: Menu, mut starter: Starter) {
             Some(address) => starter.start(How::Join { address }, &mut menu),
             None => menu
                 .pages
-                .report("type the address that the host's lobby shows"),
+                .report("type the address, or paste the invite, that the host's lobby shows"),
         }
     }
 }
@@ -203,14 +234,17 @@ fn recent_rooms(ui: &mut Ui, player: &Player, is_streaming: bool) -> Option<Stri
     chosen
 }
 
-/// A room is worth remembering once it has let the player in.
+/// A room is worth remembering once it has let the player in. An invite is secret, and lasts one evening.
 pub(super) fn remember_room(
     (latest, pages): (Res<Latest>, Res<Pages>),
     handle: Res<Match>,
     mut settings: ResMut<Settings>,
 ) {
     let has_joined = pages.over_home.last() == Some(&Page::Join) && latest.lobby.is_some();
-    if let Some(address) = handle.address().filter(|_| has_joined) {
+    if let Some(address) = handle
+        .address()
+        .filter(|_| has_joined && handle.invite().is_none())
+    {
         settings.player.remember_room(address);
     }
 }

@@ -141,7 +141,9 @@ impl Ui {
         } else {
             widget.row(field.label).child(well.width(CONTROL_PX + 60.0))
         });
-        widget.gesture == Some(Gesture::Accept)
+        // A form has a button to press next, but a line that stands alone has none.
+        let is_spelt = widget.has_focus && std::mem::take(&mut self.has_spelt);
+        widget.gesture == Some(Gesture::Accept) || (is_spelt && field.is_bare)
     }
 }
 

@@ -88,6 +88,8 @@ pub(super) struct Ui {
     dragged: Option<String>,
     /// The field that the keyboard on the screen types into.
     spelling: Option<spelling::Spelling>,
+    /// Whether Done was pressed on that keyboard, and the field has yet to hear of it.
+    has_spelt: bool,
     /// Whether the widget with the focus wants the next key or button, whichever it is.
     is_listening: bool,
     /// Whether the page has yet to be laid out.

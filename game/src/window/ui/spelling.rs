@@ -76,6 +76,7 @@ impl Ui {
         let keyboard = self.page.take()?;
         if is_done {
             self.stop_spelling();
+            self.has_spelt = true;
             self.named = fields;
             return None;
         }

@@ -145,3 +145,21 @@ fn a_button_that_asks_counts_only_its_second_press() {
     };
     assert_eq!([press(), press(), press()], [false, true, false]);
 }
+
+#[test]
+fn done_on_the_screens_keyboard_sends_a_line_of_chat() {
+    let (mut ui, mut text) = (Ui::default(), "gg".to_owned());
+    let field = Field {
+        label: "Chat",
+        max_chars: 9,
+        is_bare: true,
+        ..default()
+    };
+    ui.focus_on("Chat");
+    ui.start_spelling();
+    ui.focus_on("key/Done");
+    ui.gesture = Some(Gesture::Accept);
+    assert!(!ui.field(field, &mut text));
+    ui.keyboard();
+    assert_eq!([(); 2].map(|()| ui.field(field, &mut text)), [true, false]);
+}

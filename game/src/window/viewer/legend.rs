@@ -5,11 +5,12 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use super::Viewer;
+use crate::window::crib::{self, row};
 use crate::window::devices::Devices;
 use crate::window::element::Element;
 use crate::window::menu::Pages;
 use crate::window::settings::Action;
-use crate::window::style::{self, Corner, WHITE};
+use crate::window::style::{self, Corner};
 use crate::window::watching::{Manner, Watching};
 
 const TIME_TO_READ: Duration = Duration::from_secs(12);
@@ -50,12 +51,8 @@ pub(super) fn legend(
 ) -> Option<Element> {
     let viewer = viewer.filter(|it| !it.is_scripted && pages.shown().is_none())?;
     let time_left = time_left.get_or_insert(TIME_TO_READ);
-    *time_left = match *time_left {
-        Duration::ZERO if devices.pressed(Action::Help) => Duration::MAX,
-        _ if devices.pressed(Action::Help) => Duration::ZERO,
-        left if viewer.shown.is_live => left.saturating_sub(time.delta()),
-        left => left,
-    };
+    let passed = time.delta() * u32::from(viewer.shown.is_live);
+    *time_left = crib::time_left(*time_left, passed, &devices);
     let bound = |&(what, actions): &(&str, &[Action])| {
         row(what, actions.iter().filter_map(|&it| devices.label(it)))
     };
@@ -75,10 +72,4 @@ pub(super) fn legend(
     let card = card.child(bound(&("Controls", &[Action::Help])));
     let place = style::corner(Corner::BottomRight, 0.0).with(|node| node.bottom = px(BOTTOM_PX));
     viewer.has_panels().then(|| place.child(card))
-}
-
-fn row(what: &str, labels: impl IntoIterator<Item: AsRef<str>>) -> Element {
-    style::row(4.0)
-        .children([style::body(what, 14.0, WHITE), style::spacer()])
-        .children(labels.into_iter().map(style::keycap))
 }

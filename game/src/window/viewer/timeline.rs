@@ -8,7 +8,7 @@ use crumple_net::replay::{Ending, HighlightKind};
 use super::playhead::{Motion, Playhead};
 use super::pointer::Pointer;
 use super::{Order, Viewer};
-use crate::replays::clock;
+use crate::replays::fine_clock;
 use crate::window::element::Element;
 use crate::window::menu::Pages;
 use crate::window::settings::Settings;
@@ -77,11 +77,11 @@ pub(super) fn timeline(
         button.children(face(order, playhead, ink))
     });
     let length = match viewer.replay.ending() {
-        Ending::CutShort { .. } => format!("/ {} cut", clock(playhead.last_tick())),
-        _ => format!("/ {}", clock(playhead.last_tick())),
+        Ending::CutShort { .. } => format!("/ {} cut", fine_clock(playhead.last_tick())),
+        _ => format!("/ {}", fine_clock(playhead.last_tick())),
     };
     let time = slot(186.0, 160.0).justify(JustifyContent::Start).children([
-        style::display(clock(playhead.tick()), 20.0, WHITE).with(|it| it.min_width = px(68)),
+        style::display(fine_clock(playhead.tick()), 20.0, WHITE).with(|it| it.min_width = px(68)),
         style::body(length, 14.0, MUTED),
     ]);
     let pace = if playhead.speed() == 1.0 {
@@ -167,6 +167,6 @@ fn tooltip(playhead: &Playhead, share: f32) -> Element {
     let plate = style::row(0.0).size(WIDTH_PX, 20.0).round(4.0);
     let corner = Vec2::new(INSET_PX + share * TRACK_PX.x - 0.5 * WIDTH_PX, -14.0);
     (plate.justify(JustifyContent::Center).background(WHITE))
-        .child(style::body(clock(playhead.tick_at(share)), 13.0, INK))
+        .child(style::body(fine_clock(playhead.tick_at(share)), 13.0, INK))
         .at(corner)
 }

@@ -23,6 +23,7 @@ const BURST_BYTES: u32 = 512 * 1024;
 const BYTES_PER_SECOND: u32 = 32 * 1024;
 /// Longer than a conversation's own patience, so this ends only connections that it does not have.
 const IDLE_LIMIT: Duration = Duration::from_secs(20);
+const SWITCHING_PROTOCOLS: &[u8] = b"HTTP/1.1 101";
 
 pub(super) struct Gate {
     listener: TcpListener,
@@ -62,6 +63,7 @@ impl Listener for Gate {
                     bytes: self.allowance(),
                     reading: Patience::new(),
                     writing: Patience::new(),
+                    is_websocket: false,
                     _place: place,
                 };
                 return (connection, address);
@@ -80,6 +82,8 @@ pub(super) struct Metered {
     bytes: Allowance,
     reading: Patience,
     writing: Patience,
+    /// Until then the patience for reading is not renewed, or a byte now and then would hold a place for ever.
+    is_websocket: bool,
     _place: OwnedSemaphorePermit,
 }
 
@@ -103,6 +107,9 @@ impl AsyncRead for Metered {
             buffer.set_filled(before);
             return Poll::Ready(Err(io::ErrorKind::QuotaExceeded.into()));
         }
+        if read.is_ready() && !self.is_websocket {
+            return read;
+        }
         self.reading.watch(read, cx)
     }
 }
@@ -113,6 +120,7 @@ impl AsyncWrite for Metered {
         cx: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        self.is_websocket |= bytes.starts_with(SWITCHING_PROTOCOLS);
         let written = Pin::new(&mut self.stream).poll_write(cx, bytes);
         self.writing.watch(written, cx)
     }

@@ -67,7 +67,7 @@ pub enum Viewpoint {
 
 impl Viewpoint {
     /// The car that the camera follows or rides on.
-    pub fn watched(&self) -> Option<CarId> {
+    pub(crate) fn watched(&self) -> Option<CarId> {
         match *self {
             Self::Chase(car) | Self::Bonnet(car) | Self::Cabin(car) => Some(car),
             Self::Free | Self::Fixed { .. } | Self::Overview => None,

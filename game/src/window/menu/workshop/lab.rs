@@ -6,32 +6,28 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use crumple_assets::Scenario;
 use crumple_graphics::{Feed, Viewpoint};
-use crumple_sim::view::{CarView, Event, Frame, ModelView, Stage};
-use crumple_sim::{Inputs, State, TICKS_PER_SECOND, step};
+use crumple_sim::view::{CarView, ModelView, Stage};
+use crumple_sim::{Inputs, TICKS_PER_SECOND, step};
 
 use super::crash::{self, Crash, RUN_UP_S};
 use crate::catalogue;
+use crate::window::reel::Reel;
 
 /// A crash runs at this rate during these seconds of it.
 const SLOW_RATE: f32 = 0.25;
 const SLOW_S: Range<f32> = RUN_UP_S - 0.05..RUN_UP_S + 0.3;
 /// Whatever the car hit is then no longer drawn, so that its dents can be seen.
 const CLEARED_TICK: u32 = 2 * TICKS_PER_SECOND;
-/// A slow window slows the crash down rather than skip it.
-const MAX_TICKS_A_PICTURE: f32 = 12.0;
 /// How far right of the middle the car stands, as a share of its distance: the menu is on the left.
 const OFF_CENTRE: f32 = 0.2;
 const TURN_PER_S: f32 = 5.0;
 
 pub(super) struct Lab {
     scenario: Scenario,
-    state: State,
+    reel: Reel,
     stage: Arc<Stage>,
     /// The same with nothing to hit, if this is a crash.
     cleared: Option<Arc<Stage>>,
-    frames: [Arc<Frame>; 2],
-    /// How much of a tick has passed since the earlier frame.
-    blend: f32,
     is_fed: bool,
     /// From the car to the camera.
     bearing: Option<Dir2>,
@@ -60,15 +56,11 @@ impl Lab {
     fn new(text: &str) -> Result<Self, String> {
         let scenario = catalogue::get().parse_scenario("the test", text);
         let scenario = scenario.map_err(|fault| fault.to_string())?;
-        let state = scenario.start();
-        let frame = Arc::new(Frame::new(scenario.content(), &state));
         Ok(Self {
             stage: Arc::new(Stage::new(scenario.content())),
+            reel: Reel::new(scenario.content(), scenario.start()),
             scenario,
-            state,
             cleared: None,
-            frames: [Arc::clone(&frame), frame],
-            blend: 0.0,
             is_fed: false,
             bearing: None,
         })
@@ -80,7 +72,7 @@ impl Lab {
     }
 
     pub(super) fn car(&self) -> &CarView {
-        &self.frames[1].cars[0]
+        &self.reel.frames[1].cars[0]
     }
 
     pub(super) fn play(&mut self, passed_s: f32, feed: &mut Feed) {
@@ -88,29 +80,21 @@ impl Lab {
             *feed = Feed::default();
             feed.set_stage(Arc::clone(&self.stage));
         }
-        let is_slow = SLOW_S.contains(&(self.state.tick() as f32 / TICKS_PER_SECOND as f32));
-        let rate = if is_slow { SLOW_RATE } else { 1.0 };
-        self.blend += rate * (passed_s * TICKS_PER_SECOND as f32).min(MAX_TICKS_A_PICTURE);
-        while self.blend >= 1.0 {
-            self.blend -= 1.0;
-            let (content, controls) = (
-                self.scenario.content(),
-                self.scenario.controls(self.state.tick()),
-            );
-            let inputs = Inputs {
-                controls: &controls,
-                commands: &[],
-            };
-            step(content, &mut self.state, &inputs);
-            Event::of(&self.state).for_each(|event| feed.happened(&event));
-            self.frames.swap(0, 1);
-            self.frames[1] = Arc::new(Frame::new(content, &self.state));
-            if let (CLEARED_TICK, Some(cleared)) = (self.state.tick(), &self.cleared) {
-                feed.set_stage(Arc::clone(cleared));
-            }
+        let tick = self.reel.tick();
+        let is_slow = SLOW_S.contains(&(tick as f32 / TICKS_PER_SECOND as f32));
+        let (rate, content) = (
+            if is_slow { SLOW_RATE } else { 1.0 },
+            self.scenario.content(),
+        );
+        self.reel.play(content, rate * passed_s, feed, |state| {
+            let (controls, commands) = (&self.scenario.controls(state.tick()), &[]);
+            step(content, state, &Inputs { controls, commands });
+        });
+        if let Some(cleared) = &self.cleared
+            && (tick + 1..=self.reel.tick()).contains(&CLEARED_TICK)
+        {
+            feed.set_stage(Arc::clone(cleared));
         }
-        let [earlier, later] = self.frames.clone();
-        feed.show(earlier, later, self.blend);
     }
 
     /// From an angle to the left of the way that the car first faced.
@@ -120,8 +104,8 @@ impl Lab {
         way.smooth_nudge(&wanted, TURN_PER_S, passed_s);
         let (way, bounds) = (*way, self.model().bounds);
         let [earlier, later] =
-            (self.frames.each_ref()).map(|it| Vec3::from(it.cars[0].centre_of_mass));
-        let focus = earlier.lerp(later, self.blend);
+            (self.reel.frames.each_ref()).map(|it| Vec3::from(it.cars[0].centre_of_mass));
+        let focus = earlier.lerp(later, self.reel.blend);
         let distance_m = 2.0 + 1.9 * (bounds.max[2] - bounds.min[2]);
         Viewpoint::Fixed {
             eye: focus + distance_m * Vec3::new(way.x, 0.3, way.y),

@@ -15,7 +15,7 @@ use super::{Page, Pages};
 use crate::catalogue;
 use crate::window::settings::Settings;
 use crate::window::ui::Ui;
-use crate::window::words::title;
+use crate::window::words::{for_audience, title};
 use crate::window::{Options, Phase};
 use crash::Crash;
 use lab::Lab;
@@ -140,7 +140,7 @@ pub(super) fn page(
             Ok(lab) => report::of(lab, settings.interface.units)
                 .into_iter()
                 .for_each(|it| ui.add(it)),
-            Err(fault) => ui.add(note(fault)),
+            Err(fault) => ui.add(note(&for_audience(fault, settings.interface.streaming))),
         }
     };
     let buttons = |ui: &mut Ui| (ui.primary("Crash"), ui.button("Repair"));
