@@ -15,7 +15,6 @@ const RING_TICKS: usize = PREDICTION_WINDOW_TICKS as usize + 1;
 /// Running a tick again gave another result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("tick {tick} came out differently when it was run again")]
-#[non_exhaustive]
 pub struct SyncMismatch {
     /// The first tick that differed.
     pub tick: Tick,

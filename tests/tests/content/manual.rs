@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use toml::{Table, Value};
+use toml::Table;
 
 use crate::samples::{Home, Kind};
 

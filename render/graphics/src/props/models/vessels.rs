@@ -239,3 +239,28 @@ pub(super) fn lamp(model: &mut Model, order: &mut Order) {
     }
     model.fit(vec3(0.3, 1.3, 0.3), order.size);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bottle_is_cut_into_pieces_and_its_cork_stays_whole() {
+        let mut order = Order {
+            size: vec3(0.3, 1.0, 0.3),
+            round: true,
+            colour: LinearRgba::GREEN,
+            pieces: Vec::new(),
+            random: fastrand::Rng::with_seed(0),
+        };
+        let mut model = Model::default();
+        bottle(&mut model, &mut order);
+        let (glass, solid): (Vec<_>, Vec<_>) = model.parts.iter().partition(|part| part.hollow);
+        assert!(glass.len() >= 6, "{}", glass.len());
+        let [cork] = solid[..] else {
+            panic!("{} parts are not glass", solid.len());
+        };
+        let size = cork.bounds().max - cork.bounds().min;
+        assert!((size.y - 0.13).abs() < 1e-4 && size.x > 0.07, "{size}");
+    }
+}
