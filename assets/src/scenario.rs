@@ -253,6 +253,7 @@ impl Car {
     fn script(&self, check: &Checker) -> Result<Vec<(u32, Controls)>, DataError> {
         let mut script: Vec<(u32, Controls)> = Vec::new();
         check.each("input", &self.input, 0..=MAX_INPUTS, |check, input| {
+            check.whole("tick", input.tick, 0, MAX_TICKS)?;
             let is_later = script.last().is_none_or(|&(before, _)| before < input.tick);
             check.require("tick", is_later, "must be later than the entry before")?;
             input

@@ -258,7 +258,21 @@ fn compile_model(source: &Source) -> Result<Compiled, Error> {
 }
 
 impl VehicleFile {
+    /// A box's corners may come in either order, so a fault must be named before they are sorted.
+    fn check_corners(&self) -> Result<(), DataError> {
+        let hulls = self.hull.iter().map(|it| [it.from, it.to]).collect();
+        let parts = self.part.iter().map(|it| [it.from, it.to]).collect();
+        let zones = self.crush.zone.iter().map(|it| [it.from, it.to]).collect();
+        let lists: [(&str, Vec<[Vec3; 2]>); 3] = [("hull", hulls), ("part", parts), ("crush.zone", zones)];
+        lists.iter().try_for_each(|(name, boxes)| {
+            Checker::default().each(name, boxes, 0..=usize::MAX, |check, &[from, to]| {
+                check.point("from", from).and(check.point("to", to))
+            })
+        })
+    }
+
     fn compile(self) -> Result<(ModelDefinition, Option<String>), DataError> {
+        self.check_corners()?;
         let panes = self.pane.into_iter().enumerate().map(|(index, pane)| {
             let (check, names) = (
                 Checker::default().table(&format!("pane[{index}]")),

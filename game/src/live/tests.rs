@@ -56,7 +56,11 @@ fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 fn frame_at(handle: &mut MatchHandle, round: u32, tick: u32) -> std::sync::Arc<Frame> {
     wait_for(|| (handle.round() == Some(round)).then_some(()));
-    wait_for(|| Some(handle.picture()?.later).filter(|frame| frame.tick >= tick))
+    wait_for(|| {
+        let frame = handle.picture()?.later;
+        handle.picture_is_ready();
+        (frame.tick >= tick).then_some(frame)
+    })
 }
 
 #[track_caller]

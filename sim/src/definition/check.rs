@@ -81,7 +81,7 @@ impl Checker {
     }
 
     /// A place on a vehicle.
-    pub(crate) fn point(&self, name: &str, value: Vec3) -> Checked {
+    pub fn point(&self, name: &str, value: Vec3) -> Checked {
         self.vector(name, value, "-10", "10")
     }
 

@@ -110,8 +110,11 @@ fn a_ray_follows_the_terrain() {
 fn a_hit_dents_where_a_ray_then_finds_it_and_a_repair_undoes_both() {
     let (content, mut state) = start("[[car]]");
     let gap_mm = |state: &State| {
-        let hit = state.cast_ray(&content, [400, 500, -5000], [400, 500, 0]);
-        hit.unwrap().distance_mm
+        // The bumper comes off, and a ray that starts inside it passes it over.
+        let cast = |z_mm: i32| state.cast_ray(&content, [400, 500, z_mm], [400, 500, 0]);
+        let hits = std::iter::successors(cast(-5000), |hit| cast(hit.point_mm[2] + 5));
+        let mut on_the_car = hits.filter(|hit| matches!(hit.what, Obstacle::Car(_)));
+        on_the_car.next().unwrap().point_mm[2].abs_diff(-5000)
     };
     let whole_mm = gap_mm(&state);
     for joules in [60_000, u32::MAX] {

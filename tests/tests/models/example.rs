@@ -24,11 +24,12 @@ fn everything_in_it_is_found() {
     assert_eq!(check_file(&file("toml")).unwrap().warnings, [""; 0]);
     let car = Car::of(load_vehicle(file("toml").to_str().unwrap()).unwrap());
     let parts = [
+        // The file says more of this one, and what a file lists comes first.
+        "front bumper",
         "bonnet",
         "boot",
         "left door",
         "right door",
-        "front bumper",
         "rear bumper",
     ];
     assert_eq!(car.parts(), parts);

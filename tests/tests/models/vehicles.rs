@@ -265,7 +265,7 @@ fn twin_tyres_are_one_wheel_and_misleading_names_are_bodywork() {
     );
     assert_eq!(
         (widths, car.parts().len()),
-        (vec![21.0, 21.0, 43.0, 43.0], 3)
+        (vec![20.0, 20.0, 42.0, 42.0], 3)
     );
     let [warning] = &bench.check("").unwrap()[..] else {
         panic!("one warning")

@@ -130,7 +130,8 @@ impl Lease {
             router = ask(upnp::find_router(*local.ip())) => router.map_err(|_| first_error)?,
             _ = stopped => return Err(MappingError::NoRouter),
         };
-        let (outside, lease) = ask(upnp::Lease::open(router, local)).await?;
+        let opened = timeout(PATIENCE, upnp::Lease::open(router, local)).await;
+        let (outside, lease) = opened.unwrap_or(Err(MappingError::Refused))?;
         Ok((outside, Self::Upnp(Box::new(lease))))
     }
 

@@ -32,7 +32,8 @@ impl Lease {
             timeout_config: Some(TIMEOUTS),
         };
         let mapping = natpmp::port_mapping(router.into(), InternetProtocol::Tcp, port, options);
-        let mapping = mapping.await.map_err(explain)?;
+        // It has told its address, so even silence is a refusal.
+        let mapping = mapping.await.map_err(|_| MappingError::Refused)?;
         let outside = SocketAddrV4::new(outside, mapping.external_port().get());
         Ok((outside, Self(mapping)))
     }

@@ -194,6 +194,7 @@ pub(super) fn whine(rng: &mut Rng) -> Signal {
     teeth
         .map(|_, wave| (1.3 * wave + 0.3).tanh())
         .modulate(&blank.wander(20.0, rng), |swell| 1.0 + 0.5 * swell)
+        .starting_quietly()
         .master(1.0)
 }
 

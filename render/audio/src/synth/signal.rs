@@ -125,6 +125,15 @@ impl Signal {
         })
     }
 
+    /// Turns a loop to begin at its quietest. A steady tone that begins at its loudest begins with a tick.
+    pub(super) fn starting_quietly(mut self) -> Self {
+        let length = sample_count(0.005);
+        let levels = self.samples.chunks_exact(length).map(peak).enumerate();
+        let quietest = levels.min_by(|a, b| a.1.total_cmp(&b.1));
+        (self.samples).rotate_left(quietest.map_or(0, |(index, _)| index * length + length / 2));
+        self
+    }
+
     pub(super) fn filter(self, mut filter: Filter) -> Self {
         self.process(|sample| filter.next(sample))
     }

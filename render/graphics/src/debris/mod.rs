@@ -22,6 +22,9 @@ use crate::{Feed, Quality, Step};
 const MAX_CATCH_UP_TICKS: u32 = 40;
 /// A piece freezes once it has been still for the first time, or has rolled for the second.
 const RESTING_TICKS: u32 = 10;
+/// A thin shard can rock on one spot for ever. After this long, one that gets nowhere counts as still.
+const SETTLING_TICKS: u32 = 3 * TICKS_PER_SECOND;
+const ROCKING_M: Vec3 = Vec3::new(0.002, 0.015, 0.002);
 const MAX_FLIGHT_TICKS: u32 = 12 * TICKS_PER_SECOND;
 /// A piece this far under the ground has gone over the edge of the arena.
 const LOST_M: f32 = 2.0;
@@ -210,7 +213,9 @@ impl Piece {
         if let Some((place, still)) = found {
             *places = [places[1], place];
             *flown_ticks += 1;
-            *still_ticks = if still { *still_ticks + 1 } else { 0 };
+            let moved_m = (places[1].translation - places[0].translation).abs();
+            let rocks = *flown_ticks > SETTLING_TICKS && moved_m.cmplt(ROCKING_M).all();
+            *still_ticks = if still || rocks { *still_ticks + 1 } else { 0 };
             if *still_ticks < RESTING_TICKS && *flown_ticks < MAX_FLIGHT_TICKS {
                 return None;
             }
