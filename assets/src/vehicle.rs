@@ -263,7 +263,8 @@ impl VehicleFile {
         let hulls = self.hull.iter().map(|it| [it.from, it.to]).collect();
         let parts = self.part.iter().map(|it| [it.from, it.to]).collect();
         let zones = self.crush.zone.iter().map(|it| [it.from, it.to]).collect();
-        let lists: [(&str, Vec<[Vec3; 2]>); 3] = [("hull", hulls), ("part", parts), ("crush.zone", zones)];
+        let lists: [(&str, Vec<[Vec3; 2]>); 3] =
+            [("hull", hulls), ("part", parts), ("crush.zone", zones)];
         lists.iter().try_for_each(|(name, boxes)| {
             Checker::default().each(name, boxes, 0..=usize::MAX, |check, &[from, to]| {
                 check.point("from", from).and(check.point("to", to))

@@ -3,53 +3,10 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use super::chunk::{Chunk, Node, OFFSET_SHIFT};
 use super::grid::{At, Block, CHUNK_SIDE, Grid};
-use crate::encoding;
 use crate::math::{Face, Fx, Vec3};
 use crate::shared::{Digest, Shared, combine};
-
-/// An offset counts in 1/8192 m, so an `i16` reaches 4 m.
-const OFFSET_SHIFT: u32 = 32 - 13;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Node {
-    offset: [i16; 3],
-    pub(crate) wear: u8,
-}
-
-impl Node {
-    pub(super) const STEP_M: Fx = Fx::from_bits(1 << OFFSET_SHIFT);
-
-    pub(crate) fn new(displacement: [Fx; 3], wear: u8) -> Self {
-        let steps = |distance: Fx| distance.to_bits() >> OFFSET_SHIFT;
-        let offset =
-            displacement.map(|it| steps(it).clamp(i16::MIN.into(), i16::MAX.into()) as i16);
-        Self { offset, wear }
-    }
-
-    #[inline]
-    pub(crate) fn displacement(self) -> Vec3 {
-        Vec3::from_fn(|axis| Fx::from_bits(i64::from(self.offset[axis]) << OFFSET_SHIFT))
-    }
-
-    /// Rounds toward zero, so that left and right dent alike and no limit is passed.
-    #[inline]
-    pub(super) fn moved(mut self, axis: usize, distance: Fx) -> Self {
-        let steps = distance.to_bits() / (1 << OFFSET_SHIFT);
-        self.offset[axis] = self.offset[axis].saturating_add(steps as i16);
-        self
-    }
-}
-
-/// Indexed by Z, Y, then X.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Chunk([[[Node; CHUNK_SIDE]; CHUNK_SIDE]; CHUNK_SIDE]);
-
-impl Digest for Chunk {
-    fn digest(&self) -> u64 {
-        encoding::digest(self)
-    }
-}
 
 /// Only damaged chunks exist, and an undamaged lattice has no list of them at all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

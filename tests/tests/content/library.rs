@@ -3,8 +3,8 @@
 use crumple_assets::{Catalogue, Scenario, load_arena};
 use crumple_sim::view::{Event, EventKind, Frame, Obstacle};
 use crumple_sim::{
-    CarId, Command, Content, Damage, Inputs, Mode, PropChange, PropId, Proposal, Rules, SeatId,
-    Setup, State, step,
+    CarId, Command, Content, Damage, Driver, Inputs, Mode, PropChange, PropId, Proposal, Rules,
+    SeatId, Setup, State, step,
 };
 
 const FIRST: SeatId = SeatId(0);
@@ -267,5 +267,44 @@ fn content_from_text_is_the_same_as_from_the_stock() {
     assert_eq!(
         vehicle.hash(),
         catalogue.load_vehicle("sedan").unwrap().hash()
+    );
+}
+
+#[test]
+fn nothing_that_comes_after_the_end_changes_the_results() {
+    let (content, mut state) = start("[[car]]");
+    state.apply(
+        &content,
+        &Command::Score {
+            seat: FIRST,
+            points: 5,
+        },
+    );
+    state.apply(&content, &Command::EndRound);
+    run(&content, &mut state, 1);
+    assert!(state.is_over());
+    let before = state.checksum();
+    state.apply(
+        &content,
+        &Command::Score {
+            seat: FIRST,
+            points: 5,
+        },
+    );
+    for seat in [FIRST, SeatId(1)] {
+        let (name, vehicle) = ("Late".to_owned(), content.vehicles()[0].hash());
+        state.apply(
+            &content,
+            &Command::Seat {
+                seat,
+                name,
+                vehicle,
+                driver: Driver::Player,
+            },
+        );
+    }
+    assert_eq!(
+        (state.checksum(), state.status(FIRST).unwrap().score),
+        (before, 5)
     );
 }

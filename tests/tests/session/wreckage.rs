@@ -94,7 +94,7 @@ fn the_sync_test_passes_in_every_arena_while_it_falls_apart() {
     for arena in stock_arenas() {
         let (content, mut new_match) =
             match_in(arena, &Setup::new(Mode::Deathmatch), &["sedan"; 8]);
-        vandalise(&content, &mut new_match.state, 0);
+        (0..9).for_each(|first| vandalise(&content, &mut new_match.state, first));
         let last = sync_test(&content, new_match.state, 120, None).unwrap();
         assert!(!Frame::new(&content, &last).props.is_empty(), "{arena}");
     }
