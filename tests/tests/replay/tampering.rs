@@ -29,7 +29,7 @@ fn a_wrong_checksum_names_its_tick_and_section() {
 #[test]
 fn frames_and_keyframes_from_another_match_are_caught() {
     let mut other = Chunks::of(&brawl(2));
-    for (tag, ticks) in [(b"PLAY", 121..=123), (b"KEYF", 480..=480), (b"FULL", 0..=0)] {
+    for (tag, ticks) in [(b"PLAY", 121..=123), (b"KEYF", 240..=240), (b"FULL", 0..=0)] {
         let at = *ticks.start();
         let (tick, section) = fault_after(|file| *file.find(tag, at) = other.find(tag, at).clone());
         assert!(
