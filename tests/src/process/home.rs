@@ -20,7 +20,7 @@ pub enum Mapper {
     Upnp,
     /// Only NAT-PMP.
     NatPmp,
-    /// Both, and it denies every request.
+    /// UPnP, and it denies every request.
     Refusing,
 }
 
@@ -91,14 +91,15 @@ impl Home<'_> {
             enable_natpmp={}
             {} 1024-65535 192.168.0.0/16 1024-65535\n",
             yes(mapper != Mapper::NatPmp),
-            yes(mapper != Mapper::Upnp),
+            // Refused by NAT-PMP, miniupnpd tries every other port, which takes it minutes.
+            yes(mapper == Mapper::NatPmp),
             if mapper == Mapper::Refusing {
                 "deny"
             } else {
                 "allow"
             },
         );
-        let port = if mapper == Mapper::Upnp { 1900 } else { 5351 };
+        let port = if mapper == Mapper::NatPmp { 5351 } else { 1900 };
         let script = "exec miniupnpd -d -f settings -P pid";
         Daemon::start(&self.router, &settings, script, port)
     }
