@@ -137,7 +137,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             surface.glow = 0.16 * in.chart.z * surface.colour;
         }
         case PANE: { return glass(in, surface.normal, per_pixel, sun, 0.24); }
-        case SHARD: { return glass(in, surface.normal, per_pixel, sun, 0.42); }
+        case SHARD: { return glass(in, surface.normal, per_pixel, sun, 0.2); }
         case SCORCH: { return scorch(in, blotch); }
         default: {}
     }

@@ -80,7 +80,7 @@ pub(super) fn fence(model: &mut Model, order: &mut Order) {
     }
     let rail = vec3(size.x - post_m, 0.13 * size.y, 0.4 * size.z);
     for y_m in heights_m {
-        let coat = order.shade(Pattern::Wood, 0.06);
+        let coat = order.shade(Pattern::Wood, 0.16);
         let break_m = (order.random.f32() - 0.5) * 0.5 * rail.x;
         for half in snapped(rail, break_m, 0.07 * rail.x) {
             (model.part(Fate::Filling)).add(&half, Transform::from_xyz(0.0, y_m, 0.0), coat);

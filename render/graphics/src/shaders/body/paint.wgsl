@@ -12,6 +12,8 @@ const BARE_METAL = vec3(0.72, 0.74, 0.77);
 // How deep harm must go to reach each.
 const PRIMER_DEPTH = 0.42;
 const METAL_DEPTH = 0.53;
+// However crushed, a car keeps enough of its colour to be told from the others.
+const MOST_FROM_BENDING = 0.44;
 const SCRATCH_PITCH_M = 0.035;
 const SCRATCH_WIDTH_M = 0.004;
 
@@ -39,7 +41,8 @@ fn scratches(grain: vec2<f32>, harm: f32, pixel_m: f32) -> f32 {
 // Scraping takes paint off in streaks, and the crests of folds shed it in chips.
 fn painted(colour: vec3<f32>, spot: Spot, normal: vec3<f32>) -> Surface {
     var surface = Surface(colour, normal, 1.0 - 0.25 * spot.battered, 0.0, 1.0, vec3(0.0));
-    let harm = spot.wear + 0.17 * spot.battered + 0.54 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
+    let bent = 0.17 * spot.battered + 0.54 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
+    let harm = spot.wear + min(bent, MOST_FROM_BENDING);
     if harm > 0.01 {
         let grain = grain_of(spot);
         let streaks = facets(vec3(grain * vec2(1.7, 17.0), 0.0));
