@@ -9,13 +9,13 @@ use crate::window::style::{self, AMBER, INK, MUTED, WHITE};
 use crate::window::ui::Ui;
 use crate::window::words::{HIDDEN, for_audience};
 
-const PLATE_PX: f32 = 400.0;
+const PLATE_PX: f32 = 440.0;
 const ADVICE_PX: f32 = 640.0;
 
 pub(super) fn rows(ui: &mut Ui, handle: &Match, settings: &Settings, clipboard: &mut Clipboard) {
     let is_streaming = settings.interface.streaming;
     let mut offer = |ui: &mut Ui, lead: &str, text: &str| {
-        let shown = style::code(if is_streaming { HIDDEN } else { text }, 19.0, INK);
+        let shown = style::code(if is_streaming { HIDDEN } else { text }, 16.0, INK);
         let plate = style::clipped(shown)
             .pad(12.0, 9.0)
             .round(5.0)

@@ -101,7 +101,7 @@ fn a_gamepad_reaches_every_widget_and_spells_a_name() {
 fn a_click_acts_on_what_is_under_it() {
     let mut desk = Desk::new();
     let clicks = [
-        (245.0, 60.0),
+        (238.0, 60.0),
         (20.0, 60.0),
         (20.0, 100.0),
         (20.0, 140.0),

@@ -15,7 +15,7 @@ const PADDING_PX: f32 = 14.0;
 /// The right part of a row, which holds its value.
 pub(super) const CONTROL_PX: f32 = 220.0;
 /// The part of that in which a slider shows its figure.
-const FIGURE_PX: f32 = 62.0;
+const FIGURE_PX: f32 = 76.0;
 pub(in crate::window) const BINDING_PX: f32 = 124.0;
 
 /// What a widget that waits for a key or a button was given.
@@ -240,6 +240,9 @@ impl Ui {
     ) {
         if let Some(Gesture::Turn(step)) = self.gesture {
             step_through(open, tabs.iter().map(|&(tab, _)| tab), step);
+            // Left on the last tab, the focus would look like the open one.
+            let opened = tabs.iter().find(|(tab, _)| tab == open);
+            self.focus = opened.map(|(_, label)| format!("tab/{label}"));
         }
         self.group(style::row(4.0), |ui| {
             for &(tab, label) in tabs {

@@ -2,7 +2,7 @@
 
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use crumple_sim::view::CarView;
+use crumple_sim::view::{CarView, ModelView};
 use crumple_sim::{EnginePhase, PanePhase, SeatId};
 
 /// The size of a step in the place of a pane's hit.
@@ -16,12 +16,14 @@ pub(super) fn row(row: Option<u8>) -> MeshTag {
 }
 
 /// Bits 8 to 15 are the seat, then come four flags, then four bits of soot.
-pub(crate) fn car(row: &MeshTag, car: &CarView) -> MeshTag {
+pub(crate) fn car(row: &MeshTag, car: &CarView, model: &ModelView) -> MeshTag {
     let alive = car.health > 0.0;
     let braking = alive && car.engine.brake > 0.05;
     let reversing = alive && car.engine.gear < 0;
     let lit = car.engine.phase != EnginePhase::Off;
     let soot = ((1.0 - car.health / SOOT_HEALTH).clamp(0.0, 1.0) * 15.0) as u32;
+    // It comes from the engine, so a trailer has none.
+    let soot = model.rpm_range.map_or(0, |_| soot);
     let flags = u32::from(braking) | u32::from(reversing) << 1 | u32::from(lit) << 2;
     MeshTag(row.0 | u32::from(car.seat.0) << 8 | flags << 16 | soot << 20)
 }

@@ -73,7 +73,7 @@ pub(super) fn draw_cars(
         };
         let meshes = model.meshes(setting.detail(place.translation, view));
         let row = setting.conditions.tag(mover);
-        let tag = tags::car(&row, car);
+        let tag = tags::car(&row, car, view);
         pen.draw(Member::Body, &meshes.fixed, place, tag.clone());
         if !(posing.is_ridden && aboard.in_cabin) {
             pen.draw(Member::Driver, &meshes.driver, place, tag.clone());
@@ -83,7 +83,7 @@ pub(super) fn draw_cars(
             Member::SteeringWheel,
             &meshes.steering_wheel,
             steering,
-            tags::car(&default(), car),
+            tags::car(&default(), car, view),
         );
 
         let part_place = |part: u8| Some(place * posing.swing(part)?);

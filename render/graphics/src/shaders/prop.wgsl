@@ -69,7 +69,7 @@ fn cracks(spot: vec3<f32>, damage: f32, per_pixel: f32) -> f32 {
 }
 
 // Glass shows by its bright edges, by slanting glints that slide as the eye moves, and by mirroring at a slant.
-fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32, body: f32) -> vec4<f32> {
+fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32, body: f32, shine: f32) -> vec4<f32> {
     let to_eye = normalize(view.world_position - in.position);
     let edge = inside(in.chart.z - 0.007, per_pixel) * saturate(0.025 / per_pixel);
     let slant = 0.55 * (in.chart.x + 0.7 * in.chart.y) + in.state.x + 0.8 * dot(to_eye, vec3(0.8, 0.3, 0.5));
@@ -78,7 +78,7 @@ fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32, body: f32) -
     var surface = matt(mix(in.coat.rgb, FROST, max(edge, 0.6 * glint)), normal);
     surface.gloss = 1.0;
     surface.glow = 0.25 * surface.colour;
-    let cover = saturate(body + 0.14 * glint + 0.3 * grazing + 0.65 * edge);
+    let cover = saturate(body + shine * glint + 0.3 * grazing + (0.8 - shine) * edge);
     return vec4(through_haze(shade(surface, in.position, sun), in.position), 1.0) * cover;
 }
 
@@ -136,8 +136,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             // Light comes through leaves, so their shaded side stays green.
             surface.glow = 0.16 * in.chart.z * surface.colour;
         }
-        case PANE: { return glass(in, surface.normal, per_pixel, sun, 0.24); }
-        case SHARD: { return glass(in, surface.normal, per_pixel, sun, 0.2); }
+        case PANE: { return glass(in, surface.normal, per_pixel, sun, 0.24, 0.14); }
+        case SHARD: { return glass(in, surface.normal, per_pixel, sun, 0.2, 0.5); }
         case SCORCH: { return scorch(in, blotch); }
         default: {}
     }

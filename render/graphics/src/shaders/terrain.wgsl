@@ -3,10 +3,11 @@
 #import crumple::light::{Surface, bumped, inside, shade, stripes, sunlit, through_haze}
 #import crumple::noise::scatter
 
-// Three of the shares, in the order of `Kind` in `arena/surfaces.rs`.
+// Four of the shares, in the order of `Kind` in `arena/surfaces.rs`.
 const ASPHALT_OF_FIRST = 0;
 const GRASS_OF_FIRST = 2;
 const WATER_OF_LAST = 2;
+const GRAVEL_OF_LAST = 3;
 
 // The fields are those of `Recipe` in `arena/surfaces.rs`.
 struct Recipe {
@@ -102,8 +103,9 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let broad = ground_grain(at / 53.0);
     let middle = ground_grain(mat2x2(0.8, 0.6, -0.6, 0.8) * at / 11.0);
     let raggedness = middle.r + 0.3 * middle.b - 0.65;
-    // Asphalt was laid with a straighter edge than any other.
-    let recipe = recipe_at(in, raggedness * mix(2.6, 0.4, saturate(4.0 * in.first_shares[ASPHALT_OF_FIRST])));
+    // Asphalt and gravel were laid with straighter edges than the rest.
+    let laid = in.first_shares[ASPHALT_OF_FIRST] + in.last_shares[GRAVEL_OF_LAST];
+    let recipe = recipe_at(in, raggedness * mix(2.6, 0.4, saturate(4.0 * laid)));
     let flow = step(0.9, recipe.relief.z) * 0.05 * globals.time;
     let fine = ground_grain(mat2x2(0.38, -0.92, 0.92, 0.38) * at / 3.1 + flow);
     let stain = textureSampleBias(stains, stains_sampler, at / plan.z + 0.5, -1.0).rg;
