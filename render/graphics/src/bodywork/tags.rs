@@ -8,7 +8,7 @@ use crumple_sim::{EnginePhase, PanePhase, SeatId};
 /// The size of a step in the place of a pane's hit.
 const HIT_STEP_M: f32 = 0.025;
 /// Soot gathers below this health.
-const SOOT_HEALTH: f32 = 0.5;
+const SOOT_HEALTH: f32 = 0.7;
 
 /// The low byte of every tag: a row of the conditions or, for a wheel, of the tyre table, counted from 1.
 pub(super) fn row(row: Option<u8>) -> MeshTag {

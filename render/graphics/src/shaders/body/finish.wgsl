@@ -90,10 +90,12 @@ fn new_surface(spot: Spot, normal: vec3<f32>) -> Surface {
 #endif
 }
 
-// The back of a panel has had one thin coat.
+// The back of a panel has had one thin coat, and is braced with pressed ribs.
 fn lining(spot: Spot, normal: vec3<f32>) -> Surface {
     let paint = select(spot.colour, model.paints[seat_of(spot.tag) % 24u].rgb, spot.pattern != ENAMEL);
-    return matt(select(vec3(0.04), vec3(0.07) + 0.2 * paint, spot.pattern <= NUMBER), normal);
+    let across = select(spot.rest.x, spot.rest.z, abs(spot.rest_normal.x) > 0.7);
+    let ribs = 0.6 + 0.8 * stripes(5.0 * across, 5.0 * spot.pixel_m);
+    return matt(ribs * select(vec3(0.04), vec3(0.07) + 0.3 * paint, spot.pattern <= NUMBER), normal);
 }
 
 fn finished(spot: Spot, soil: Soil, normal: vec3<f32>) -> Surface {
@@ -107,9 +109,10 @@ fn finished(spot: Spot, soil: Soil, normal: vec3<f32>) -> Surface {
     let soot = f32((spot.tag >> 20u) & 15u) / 15.0;
     var grime = 0.1 * spot.battered;
     if soot > 0.0 {
-        // It streams back from the nose.
+        // It streams back from the nose and over the roof, where it shows from behind and from afar.
         let streaks = facets(spot.rest * vec3(3.0, 3.0, 0.8)) + 0.3 * facets(spot.rest * 6.0);
-        grime += 0.65 * soot * smoothstep(-0.3, 0.5, streaks + 0.7 * spot.rest.z / min(model.lattice_origin.z, -0.5));
+        let forward = 0.7 * spot.rest.z / min(model.lattice_origin.z, -0.5);
+        grime += 0.65 * soot * smoothstep(-0.3, 0.5, streaks + max(forward, 0.35 * spot.rest_normal.y));
     }
     surface.openness = mix(0.6, 1.0, smoothstep(0.0, 0.55, spot.rest.y - model.lattice_origin.y)) * valley;
     surface.colour *= valley * (1.0 - grime);
