@@ -22,7 +22,7 @@ pub(super) fn page(
     let lines = latest.lobby.as_ref().map_or(&[][..], |lobby| &lobby.chat);
     let screen = style::everywhere(style::centred(0.0)).justify(JustifyContent::End);
     let is_done = menu.ui.group(screen.pad(0.0, 90.0), |ui| {
-        ui.group(style::column(4.0).size(480.0, 200.0), |ui| {
+        ui.group(style::column(4.0).size(428.0, 200.0), |ui| {
             rows(ui, lines, &mut draft, &handle, settings.interface.streaming)
         })
     });
