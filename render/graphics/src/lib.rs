@@ -27,6 +27,7 @@ mod strew;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::CameraUpdateSystems;
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 pub use atlas::{AtlasStats, BodyStats};
@@ -99,5 +100,13 @@ impl Plugin for GraphicsPlugin {
                 effects::plugin,
                 debug::plugin,
             ));
+    }
+
+    /// The main world's systems are so short that handing them to other threads costs as much as running them.
+    /// The renderer keeps its threads.
+    fn finish(&self, app: &mut App) {
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
     }
 }
