@@ -56,11 +56,7 @@ fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 fn frame_at(handle: &mut MatchHandle, round: u32, tick: u32) -> std::sync::Arc<Frame> {
     wait_for(|| (handle.round() == Some(round)).then_some(()));
-    wait_for(|| {
-        let frame = handle.picture()?.later;
-        handle.picture_is_ready();
-        (frame.tick >= tick).then_some(frame)
-    })
+    wait_for(|| Some(handle.picture()?.later).filter(|frame| frame.tick >= tick))
 }
 
 #[track_caller]
@@ -154,9 +150,14 @@ fn a_rematch_takes_over_the_files_and_the_last_result_is_kept_beside_them() {
     plan.programme.open_when_in(1).unwrap();
     let mut ids = Vec::new();
     let ending = plan.run_watched(|mut handle| {
-        ids.push(frame_at(&mut handle, 1, 20).round.match_id);
-        handle.ask(Ask::Start);
-        ids.push(frame_at(&mut handle, 2, 20).round.match_id);
+        for round in [1, 2] {
+            if round == 2 {
+                handle.ask(Ask::Start);
+            }
+            frame_at(&mut handle, round, 1);
+            handle.picture_is_ready();
+            ids.push(frame_at(&mut handle, round, 20).round.match_id);
+        }
         Ok(())
     });
     ending.outcome.unwrap();
