@@ -41,6 +41,10 @@ impl Console {
             .log_internal_errors(false)
             .init();
         hush_caught_panics();
+        // Wrapped lines would cut a path or a name in two, for whoever copies it or searches for it.
+        let _only_the_first_counts = miette::set_hook(Box::new(|_| {
+            Box::new(miette::MietteHandlerOpts::new().wrap_lines(false).build())
+        }));
         Self {
             json: json.then(Map::new),
         }

@@ -29,10 +29,6 @@ impl Failure {
     }
 
     pub(crate) fn content(diagnostic: impl miette::Diagnostic + Send + Sync + 'static) -> Self {
-        // Wrapped lines would cut a path or a name in two, for whoever copies it or searches for it.
-        let _only_the_first_counts = miette::set_hook(Box::new(|_| {
-            Box::new(miette::MietteHandlerOpts::new().wrap_lines(false).build())
-        }));
         Self::Content(miette::Report::new(diagnostic))
     }
 
