@@ -1,18 +1,22 @@
-//! A sorted table of the few things that differ from how the content made them.
+//! A table of the few things that differ from how the content made them.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::encoding;
 use crate::shared::{Digest, Shared, combine};
 
-/// Saved copies share the table until an entry changes, and the other entries even then.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Sparse<T>(Shared<Entries<T>>);
+const PAGE_SIZE: usize = 32;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-struct Entries<T>(Vec<Shared<Entry<T>>>);
+/// Saved copies share the table until an entry changes, and the other pages and entries even then.
+#[derive(Debug)]
+pub(crate) struct Sparse<T>(Shared<Pages<T>>);
+
+#[derive(Clone, Debug)]
+struct Pages<T>(Vec<Option<Shared<Page<T>>>>);
+
+type Page<T> = [Option<Shared<Entry<T>>>; PAGE_SIZE];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry<T> {
@@ -21,42 +25,41 @@ struct Entry<T> {
 }
 
 impl<T: Clone> Sparse<T> {
-    fn find(&self, key: u16) -> Result<usize, usize> {
-        self.0.0.binary_search_by_key(&key, |entry| entry.key)
-    }
-
+    #[inline]
     pub(crate) fn get(&self, key: u16) -> Option<&T> {
-        self.find(key).ok().map(|place| &self.0.0[place].value)
+        let page = self.0.0.get(usize::from(key) / PAGE_SIZE)?.as_ref()?;
+        Some(&page[usize::from(key) % PAGE_SIZE].as_ref()?.value)
     }
 
     /// An entry to change, which is made first if there is none.
     pub(crate) fn edit(&mut self, key: u16, fresh: impl FnOnce() -> T) -> &mut T {
-        let (found, entries) = (self.find(key), &mut self.0.edit().0);
-        let place = found.unwrap_or_else(|place| {
-            entries.insert(
-                place,
-                Shared::new(Entry {
-                    key,
-                    value: fresh(),
-                }),
-            );
-            place
+        let (pages, number) = (&mut self.0.edit().0, usize::from(key) / PAGE_SIZE);
+        if pages.len() <= number {
+            pages.resize(number + 1, None);
+        }
+        let page = pages[number].get_or_insert_default().edit();
+        let entry = page[usize::from(key) % PAGE_SIZE].get_or_insert_with(|| {
+            let value = fresh();
+            Shared::new(Entry { key, value })
         });
-        &mut entries[place].edit().value
+        &mut entry.edit().value
     }
 
+    /// By rising key.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u16, &T)> {
-        self.0.0.iter().map(|entry| (entry.key, &entry.value))
+        self.0.entries().map(|entry| (entry.key, &entry.value))
     }
+}
 
-    pub(crate) fn is_sorted(&self) -> bool {
-        self.0.0.is_sorted_by(|a, b| a.key < b.key)
+impl<T> Pages<T> {
+    fn entries(&self) -> impl Iterator<Item = &Shared<Entry<T>>> {
+        (self.0.iter().flatten()).flat_map(|page| page.iter().flatten())
     }
 }
 
 impl<T> Default for Sparse<T> {
     fn default() -> Self {
-        Self(Shared::new(Entries(Vec::new())))
+        Self(Shared::new(Pages(Vec::new())))
     }
 }
 
@@ -70,15 +73,37 @@ impl<T> Clone for Sparse<T> {
     }
 }
 
+impl<T: Serialize> Serialize for Sparse<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.0.entries().count()))?;
+        (self.0.entries()).try_for_each(|entry| list.serialize_element(&**entry))?;
+        list.end()
+    }
+}
+
+impl<'de, T: Clone + Deserialize<'de>> Deserialize<'de> for Sparse<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = Vec::<Entry<T>>::deserialize(deserializer)?;
+        if !entries.is_sorted_by(|a, b| a.key < b.key) {
+            return Err(D::Error::custom("a table of its props is out of order"));
+        }
+        let mut table = Self::default();
+        for Entry { key, value } in entries {
+            table.edit(key, || value);
+        }
+        Ok(table)
+    }
+}
+
 impl<T: Serialize> Digest for Entry<T> {
     fn digest(&self) -> u64 {
         encoding::digest(self)
     }
 }
 
-impl<T: Serialize> Digest for Entries<T> {
+impl<T: Serialize> Digest for Pages<T> {
     fn digest(&self) -> u64 {
-        combine(self.0.iter().map(Digest::digest))
+        combine(self.entries().map(Digest::digest))
     }
 }
 

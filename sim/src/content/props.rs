@@ -9,6 +9,7 @@ use crate::math::{Reach, ReachTree, Vec3};
 pub(crate) struct PlacedProps {
     list: Vec<PlacedProp>,
     tree: ReachTree,
+    rooted_tree: ReachTree,
     /// By kind.
     profiles: Vec<Option<Profile>>,
 }
@@ -51,8 +52,10 @@ impl PlacedProps {
                 (node.is_rooted, node.structure) = (true, Some(index));
             }
         }
+        let reaches = || list.iter().map(|prop| prop.solid.reach);
         Self {
-            tree: ReachTree::new(list.iter().map(|prop| prop.solid.reach)),
+            tree: ReachTree::new(reaches()),
+            rooted_tree: ReachTree::of_some(reaches(), |id| list[usize::from(id)].is_rooted),
             list,
             profiles: definition.prop_kinds.iter().map(profile).collect(),
         }
@@ -108,6 +111,12 @@ impl ArenaData {
     /// The props whose homes may lie within `reach`, whether or not they are still there.
     pub(crate) fn homes_in(&self, reach: Reach) -> impl Iterator<Item = (PropId, &PlacedProp)> {
         let ids = self.props.tree.search(reach).map(PropId);
+        ids.map(|id| (id, self.placed(id)))
+    }
+
+    /// The rooted ones among [`Self::homes_in`].
+    pub(crate) fn rooted_in(&self, reach: Reach) -> impl Iterator<Item = (PropId, &PlacedProp)> {
+        let ids = self.props.rooted_tree.search(reach).map(PropId);
         ids.map(|id| (id, self.placed(id)))
     }
 }

@@ -1,5 +1,7 @@
 //! Boxes that lie along the axes, and their faces.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Fx, Mat3, Vec3, signed_like};
@@ -283,10 +285,10 @@ impl Reach {
         })
     }
 
-    /// The first and the last of the strips, 4 m wide, that it covers along an axis.
+    /// The strips, 4 m wide, that it covers along an axis.
     #[inline]
-    pub(crate) fn strips(&self, axis: usize) -> (i32, i32) {
-        (self.min[axis] >> 10, self.max[axis] >> 10)
+    pub(crate) fn strips(&self, axis: usize) -> RangeInclusive<i32> {
+        self.min[axis] >> 10..=self.max[axis] >> 10
     }
 
     pub(super) fn longest_axis(&self) -> usize {

@@ -15,13 +15,20 @@ struct Node {
 
 impl ReachTree {
     pub(crate) fn new(reaches: impl Iterator<Item = Reach>) -> Self {
+        Self::of_some(reaches, |_| true)
+    }
+
+    /// A tree that finds only the boxes that are wanted, in the order that the whole one does.
+    pub(crate) fn of_some(reaches: impl Iterator<Item = Reach>, wanted: impl Fn(u16) -> bool) -> Self {
         let mut tree = Self::default();
-        tree.grow(&mut (0..).zip(reaches).collect::<Vec<_>>());
+        tree.grow(&mut (0..).zip(reaches).collect::<Vec<_>>(), &wanted);
         tree
     }
 
-    fn grow(&mut self, leaves: &mut [(u16, Reach)]) {
-        let Some(reach) = leaves.iter().map(|leaf| leaf.1).reduce(Reach::joined) else {
+    fn grow(&mut self, leaves: &mut [(u16, Reach)], wanted: &impl Fn(u16) -> bool) {
+        let any_is_wanted = leaves.iter().any(|leaf| wanted(leaf.0));
+        let around = leaves.iter().map(|leaf| leaf.1).reduce(Reach::joined);
+        let Some(reach) = around.filter(|_| any_is_wanted) else {
             return;
         };
         let (place, leaf) = (self.0.len(), (leaves.len() == 1).then(|| leaves[0].0));
@@ -34,8 +41,8 @@ impl ReachTree {
             let axis = reach.longest_axis();
             leaves.sort_unstable_by_key(|(index, reach)| (reach.middle(axis), *index));
             let (low, high) = leaves.split_at_mut(leaves.len() / 2);
-            self.grow(low);
-            self.grow(high);
+            self.grow(low, wanted);
+            self.grow(high, wanted);
         }
         self.0[place].skip = self.0.len() as u32;
     }
@@ -74,8 +81,11 @@ mod tests {
         for count in [0, 1, 2, 7, 300] {
             let boxes: Vec<_> = (0..count).map(|_| reach()).collect();
             let tree = ReachTree::new(boxes.iter().copied());
+            let is_odd = |index: u16| index % 2 == 1;
+            let odd = ReachTree::of_some(boxes.iter().copied(), is_odd);
             for probe in (0..50).map(|_| reach()) {
                 let mut found: Vec<_> = tree.search(probe).collect();
+                assert!(odd.search(probe).eq(found.iter().copied().filter(|&it| is_odd(it))));
                 found.sort_unstable();
                 let expected = (0..count).filter(|&index| boxes[usize::from(index)].meets(&probe));
                 assert_eq!(found, expected.collect::<Vec<u16>>());

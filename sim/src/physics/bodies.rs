@@ -1,16 +1,18 @@
 //! All bodies. Those awake lie in a plain list, which a save copies. Sleepers lie in pages that saved states
 //! share, and cost nothing to save or hash.
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Body;
-use super::bins::{Bins, GROUP_SIZE, places_in};
 use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
+use super::plots::Plots;
 use crate::math::Reach;
 use crate::shared::{Digest, Shared, combine};
 use crate::{BodyId, encoding};
 
 const PAGE_SIZE: usize = 8;
+const GROUP_SIZE: usize = u64::BITS as usize;
 
 /// Every prop, car and piece of debris that the other limits allow.
 pub(crate) const MAX_BODIES: usize = crate::definition::MAX_PROPS + 512;
@@ -25,15 +27,13 @@ struct Slot {
     body: Body,
 }
 
-/// Where a run of ids are kept, and where in the world. It follows from the bodies, so it is neither sent
-/// nor hashed.
+/// Where a run of ids are kept.
 #[derive(Clone, Copy, Debug)]
 struct Group {
     taken: u64,
     awake: u64,
     /// For each that is awake, its place in that list.
     rows: [u16; GROUP_SIZE],
-    bins: Bins,
 }
 
 #[derive(Debug, Default)]
@@ -41,7 +41,9 @@ pub(crate) struct Bodies {
     /// In no order that a step may depend on.
     awake: Vec<Slot>,
     pages: Vec<Shared<Page>>,
+    /// These two follow from the bodies, so they are neither sent nor hashed.
     groups: Vec<Group>,
+    plots: Plots,
 }
 
 impl Bodies {
@@ -98,7 +100,6 @@ impl Bodies {
                 taken: 0,
                 awake: 0,
                 rows: [0; GROUP_SIZE],
-                bins: Bins::default(),
             };
             self.pages
                 .resize_with(count.div_ceil(PAGE_SIZE), Shared::default);
@@ -107,21 +108,25 @@ impl Bodies {
     }
 
     pub(crate) fn set(&mut self, id: BodyId, body: Body) {
-        let (index, reach) = (usize::from(id.0), body.reach());
-        let (slot, place) = (Slot { id, reach, body }, index % GROUP_SIZE);
-        let row = self.row(index).filter(|_| !body.asleep);
+        let reach = body.reach();
+        let before = self.slot(id.0.into()).map(|slot| slot.reach);
+        self.plots.shift(id, before.as_ref(), Some(&reach));
+        self.store(Slot { id, reach, body });
+    }
+
+    #[inline]
+    fn store(&mut self, slot: Slot) {
+        let index = usize::from(slot.id.0);
+        let (place, asleep) = (index % GROUP_SIZE, slot.body.asleep);
+        let row = self.row(index).filter(|_| !asleep);
         if row.is_none() {
             self.take(index);
         }
         let group = &mut self.groups[index / GROUP_SIZE];
         group.taken |= 1 << place;
-        group.bins.toggle(place, &reach);
         match row {
-            Some(row) => {
-                group.bins.toggle(place, &self.awake[row].reach);
-                self.awake[row] = slot;
-            }
-            None if body.asleep => {
+            Some(row) => self.awake[row] = slot,
+            None if asleep => {
                 self.pages[index / PAGE_SIZE].edit().0[index % PAGE_SIZE] = Some(slot)
             }
             None => {
@@ -134,13 +139,15 @@ impl Bodies {
 
     pub(crate) fn remove(&mut self, id: BodyId) {
         self.wake_around(id);
+        let before = self.slot(id.0.into()).map(|slot| slot.reach);
+        self.plots.shift(id, before.as_ref(), None);
         self.take(id.0.into());
     }
 
     fn take(&mut self, index: usize) {
-        let Some(reach) = self.slot(index).map(|slot| slot.reach) else {
+        if self.slot(index).is_none() {
             return;
-        };
+        }
         match self.row(index) {
             Some(row) => {
                 self.awake.swap_remove(row);
@@ -153,13 +160,11 @@ impl Bodies {
         let (group, place) = (&mut self.groups[index / GROUP_SIZE], index % GROUP_SIZE);
         group.taken &= !(1 << place);
         group.awake &= !(1 << place);
-        group.bins.toggle(place, &reach);
     }
 
     /// Wakes a body, and starts its wait for sleep afresh.
     pub(crate) fn wake(&mut self, id: BodyId) {
-        let body = self.get(id);
-        if body.asleep || body.drowse.has_begun() {
+        if self.get(id).is_drowsy() {
             self.change(id, |_| {});
         }
     }
@@ -182,12 +187,14 @@ impl Bodies {
     }
 
     pub(crate) fn wake_in(&mut self, reach: Reach) {
-        for group in 0..self.groups.len() {
-            for place in places_in(self.groups[group].bins.near(&reach)) {
-                let id = BodyId((group * GROUP_SIZE + place) as u16);
-                if self.reach(id).meets(&reach) {
-                    self.wake(id);
-                }
+        // A batch at a time: a search cannot go on while the bodies change, and a tick must not allocate.
+        loop {
+            let drowsy = self.search(reach).filter(|(_, body)| body.is_drowsy());
+            let batch: ArrayVec<BodyId, GROUP_SIZE> =
+                drowsy.map(|(id, _)| id).take(GROUP_SIZE).collect();
+            batch.iter().for_each(|&id| self.wake(id));
+            if !batch.is_full() {
+                return;
             }
         }
     }
@@ -202,10 +209,11 @@ impl Bodies {
             .map(|index| BodyId(index as u16))
     }
 
-    /// The bodies that may get within `reach`, by rising id.
+    /// The bodies that may get within `reach`, in an order that follows from their places.
     #[inline]
     pub(crate) fn search(&self, reach: Reach) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.slots(move |group| group.bins.near(&reach))
+        (self.plots.near(&reach))
+            .filter_map(|id| self.slot(id.0.into()))
             .filter(move |slot| slot.reach.meets(&reach))
             .map(|slot| (slot.id, &slot.body))
     }
@@ -237,6 +245,16 @@ impl Bodies {
     }
 }
 
+/// The places of the bits that are set, lowest first.
+#[inline]
+fn places_in(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
+}
+
 impl Clone for Bodies {
     fn clone(&self) -> Self {
         let mut copy = Self::default();
@@ -248,6 +266,7 @@ impl Clone for Bodies {
         self.awake.clone_from(&source.awake);
         self.pages.clone_from(&source.pages);
         self.groups.clone_from(&source.groups);
+        self.plots.clone_from(&source.plots);
     }
 }
 
@@ -269,9 +288,11 @@ impl<'de> Deserialize<'de> for Bodies {
         bodies.make_room(list.len());
         for (body, id) in list.into_iter().zip(0..) {
             if let Some(body) = body {
-                bodies.set(BodyId(id), *body);
+                let (id, reach, body) = (BodyId(id), body.reach(), *body);
+                bodies.store(Slot { id, reach, body });
             }
         }
+        bodies.plots = Plots::of((bodies.slots(|group| group.taken)).map(|slot| (slot.id, slot.reach)));
         Ok(bodies)
     }
 }

@@ -155,6 +155,11 @@ impl Body {
         (self.asleep, self.drowse) = (false, Drowse::default());
     }
 
+    /// Whether it sleeps, or has begun its wait for sleep.
+    pub(super) fn is_drowsy(&self) -> bool {
+        self.asleep || self.drowse.has_begun()
+    }
+
     #[inline]
     pub(crate) fn velocity_at(&self, point: Vec3) -> Vec3 {
         self.velocity + self.spin.cross(point - self.position)

@@ -1,10 +1,10 @@
 //! Rigid bodies: their storage, collision and the solver. It knows tyres and crumpling, but no cars.
 
-mod bins;
 mod bodies;
 mod body;
 mod collide;
 mod movers;
+mod plots;
 mod sleep;
 mod solver;
 mod touch;

@@ -94,7 +94,8 @@ impl World {
                 ))
             });
         let mut props: Vec<_> = rooted.collect();
-        let bodies: Vec<_> = self.bodies.search(reach).map(|(id, _)| id).collect();
+        let mut bodies: Vec<_> = self.bodies.search(reach).map(|(id, _)| id).collect();
+        bodies.sort_unstable();
         for id in bodies {
             let body = self.bodies.get(id);
             if let Some(exposure) =

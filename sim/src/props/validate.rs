@@ -11,11 +11,9 @@ use crate::{PropId, PropPhase};
 impl World {
     pub(crate) fn has_valid_props(&self, arena: &ArenaData) -> bool {
         let (props, structures) = (&self.props, &arena.definition.structures);
-        props.disturbed.is_sorted()
-            && props
+        props
                 .iter()
                 .all(|(id, own)| arena.has_prop(id) && self.is_valid_prop(arena, id, own))
-            && props.links.is_sorted()
             && props.links.iter().all(|(index, left)| {
                 (structures.get(usize::from(index)))
                     .is_some_and(|structure| structure.links.len() == left.len())

@@ -6,10 +6,11 @@
 use arrayvec::ArrayVec;
 
 use super::{AwakeCar, Pair, Scratch};
-use crate::math::{Fx, fx};
+use crate::math::{Fx, Reach, fx};
 use crate::physics::{
     Body, Collider, Contact, Ends, Hitch, Mover, Other, PairKey, Tyre, collide, collide_with_ground,
 };
+use crate::props::Place;
 use crate::state::World;
 use crate::vehicle::Support;
 use crate::{BodyId, CarId, Content};
@@ -108,8 +109,8 @@ impl Scratch {
             };
             meet(self, support, None, friction_on(solid.surface));
         }
-        for (prop, placed) in world.props.at_home_in(arena, reach) {
-            if placed.is_rooted && !body.is_leaving(prop, world.tick) {
+        for (prop, placed) in arena.rooted_in(reach) {
+            if world.props.place(prop) == Place::Home && !body.is_leaving(prop, world.tick) {
                 let support = Support {
                     collider: Collider::of_solid(&placed.solid),
                     what: Other::Prop(prop),
@@ -123,12 +124,14 @@ impl Scratch {
                 );
             }
         }
-        for (other_id, other) in world.bodies.search(reach) {
-            let awake = self.movers.index_of(other_id);
+        self.list_neighbours(world, id, reach);
+        let was_asleep = world.bodies.get(id).asleep;
+        for place in 0..self.neighbours.len() {
+            let other_id = self.neighbours[place];
+            let (other, awake) = (world.bodies.get(other_id), self.movers.index_of(other_id));
             let is_new = awake.is_none_or(|awake| awake > index)
-                || self.left_asleep.contains(&[other_id, id]);
-            let is_passing = other_id == id
-                || body.is_clearing(other, world.tick)
+                || was_asleep && self.left_asleep.contains(&[other_id, id]);
+            let is_passing = body.is_clearing(other, world.tick)
                 || other.is_clearing(body, world.tick);
             if is_passing || !(is_new || has_wheels) {
                 continue;
@@ -156,6 +159,15 @@ impl Scratch {
             self.add_tyres(content, world, car, index, &supports);
             self.add_hitch(content, world, car, index);
         }
+    }
+
+    /// By id, so that the solver's order is the same wherever on the ground a crash happens.
+    fn list_neighbours(&mut self, world: &World, id: BodyId, reach: Reach) {
+        self.neighbours.clear();
+        (world.bodies.search(reach))
+            .filter(|&(other, _)| other != id)
+            .for_each(|(other, _)| self.neighbours.push(other));
+        self.neighbours.sort_unstable();
     }
 
     /// Collides an awake body with another, which it wakes only if they are about to touch.

@@ -85,6 +85,8 @@ struct Scratch {
     trailers: Vec<CarId>,
     /// The bodies that were awake at the start of the tick.
     awake: Vec<BodyId>,
+    /// The bodies near one mover.
+    neighbours: Vec<BodyId>,
     /// Near misses of an awake body and a sleeper. If something else wakes the sleeper, they count after all.
     left_asleep: Vec<[BodyId; 2]>,
 }
