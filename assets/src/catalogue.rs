@@ -33,10 +33,18 @@ impl Catalogue {
     /// not compiled until they are asked for.
     ///
     /// # Errors
-    /// If its `pack.toml` cannot be read or has a fault, or there are [`MAX_PACKS`] already.
+    /// If its `pack.toml` cannot be read or has a fault, a folder beside it gives the same name, or there
+    /// are [`MAX_PACKS`] already.
     pub fn add_pack(&mut self, folder: &Path) -> Result<(), Error> {
         let pack = Pack::read(folder, &self.reads)?;
-        if self.packs().any(|known| known.id() == pack.id()) {
+        if let Some(known) = self.packs().find(|known| known.id() == pack.id()) {
+            let first = known.folder();
+            if first != folder && first.parent() == folder.parent() {
+                let (folder, first, id) = (folder.display(), first.display(), pack.id());
+                return Err(Error::plain(format!(
+                    "cannot add {folder}: it and {first} both go by {id:?}; rename one"
+                )));
+            }
             return Ok(());
         }
         if self.packs.len() == MAX_PACKS {

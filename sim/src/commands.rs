@@ -26,6 +26,7 @@ impl World {
                 driver,
             } => self.seat(content, seat, name, vehicle, driver),
             Command::SetDriver { seat, driver } => self.set_driver(seat, driver),
+            Command::Repair { seat } if self.is_knocked_out(seat) => {}
             Command::Repair { seat } => self.rig(seat).for_each(|car| self.repair(content, car)),
             Command::Wash { seat } => self.rig(seat).for_each(|car| self.wash(car)),
             Command::Prop { prop, change } => self.command_prop(content, prop, change),

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::DataError;
 
-/// The most bytes that a state, a vehicle or an arena may take, encoded or decoded.
+/// The most bytes that a state, a vehicle or an arena may take.
 pub const MAX_ENCODED_BYTES: usize = 12 << 20;
 
 fn config() -> impl Config {

@@ -85,7 +85,7 @@ pub enum Command {
         /// Who drives from now on.
         driver: Driver,
     },
-    /// Makes a seat's car as good as new, where it stands.
+    /// Makes a seat's car as good as new, where it stands, unless it is out of a derby.
     Repair {
         /// Which seat.
         seat: SeatId,
@@ -135,7 +135,7 @@ pub enum Command {
     EndRound,
 }
 
-/// What one step is given.
+/// What one step is given. It will not grow: whatever else a step may be told will be a [`Command`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inputs<'a> {
     /// By seat. A seat beyond the end does nothing.

@@ -64,7 +64,7 @@ pub use state::State;
 pub use step::step;
 
 /// Rises with every change to the results of a step, or to the bytes of a state or a definition.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// Steps in a second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::bot::Memory;
 use crate::event::{EventKind, Happening};
 use crate::rules::Standing;
 use crate::state::World;
 use crate::vehicle::Start;
-use crate::{CarId, Content, ContentHash, Driver, Mind, SeatId, State};
+use crate::{CarId, Content, ContentHash, Driver, SeatId, State};
 
 /// The most seats that the simulation holds, as in a scenario.
 pub const MAX_SEATS: u8 = 96;
@@ -24,7 +25,7 @@ pub(crate) struct Seat {
     pub(crate) name: Arc<str>,
     pub(crate) driver: Driver,
     pub(crate) car: CarId,
-    pub(crate) mind: Mind,
+    pub(crate) mind: Memory,
     pub(crate) standing: Standing,
 }
 
@@ -100,7 +101,7 @@ impl World {
         let level = self.setup.bot_level;
         let (name, mind) = (
             clean_name(name).into(),
-            Mind::at_level(level, self.random.bits()),
+            Memory::new(level, self.random.bits()),
         );
         let standing = Standing::default();
         self.seats.insert(

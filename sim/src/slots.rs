@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
+use arrayvec::ArrayVec;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{CarId, SeatId};
 
@@ -33,7 +34,7 @@ impl SlotId for CarId {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 #[serde(transparent)]
 pub(crate) struct Slots<Id, T> {
     slots: Vec<Option<T>>,
@@ -108,6 +109,17 @@ impl<Id: SlotId, T> IndexMut<Id> for Slots<Id, T> {
     }
 }
 
+/// It stops at the last id. An empty slot is one byte on the wire, but a whole `T` in memory.
+impl<'de, Id, T: Deserialize<'de>> Deserialize<'de> for Slots<Id, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let list = ArrayVec::<Option<Box<T>>, { u8::MAX as usize }>::deserialize(deserializer)?;
+        Ok(Self {
+            slots: list.into_iter().map(|slot| slot.map(|it| *it)).collect(),
+            id: PhantomData,
+        })
+    }
+}
+
 impl<Id, T: Clone> Clone for Slots<Id, T> {
     fn clone(&self) -> Self {
         Self {
@@ -118,5 +130,18 @@ impl<Id, T: Clone> Clone for Slots<Id, T> {
 
     fn clone_from(&mut self, source: &Self) {
         self.slots.clone_from(&source.slots);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::encoding::{decode, encode};
+
+    #[test]
+    fn more_slots_than_there_are_ids_are_refused() {
+        let read = |count| decode::<Slots<CarId, u64>>(&encode(&vec![None::<u64>; count]));
+        assert_eq!(read(255).unwrap().capacity(), 255);
+        assert!(read(256).is_err());
     }
 }

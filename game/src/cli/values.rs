@@ -11,11 +11,11 @@ const MAX_SECONDS: u32 = 30 * 24 * 60 * 60;
 pub(super) const MAX_TICKS: Tick = MAX_SECONDS * TICKS_PER_SECOND;
 
 pub(super) fn mode() -> impl TypedValueParser<Value = Mode> {
-    one_of(&Mode::PLAYABLE, Mode::name)
+    one_of(Mode::PLAYABLE, Mode::name)
 }
 
 pub(super) fn bot_level() -> impl TypedValueParser<Value = BotLevel> {
-    one_of(&BotLevel::ALL, BotLevel::name)
+    one_of(BotLevel::ALL, BotLevel::name)
 }
 
 fn one_of<T: Copy + Send + Sync>(

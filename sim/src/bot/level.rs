@@ -37,7 +37,7 @@ pub(super) struct Skill {
 
 impl BotLevel {
     /// Every level, easiest first.
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+    pub const ALL: &[Self] = &[Self::Easy, Self::Normal, Self::Hard];
 
     /// Its name on the command line and in files.
     pub fn name(self) -> &'static str {

@@ -27,16 +27,8 @@ const THINK_TICKS: u32 = 4;
 const THOUGHTS_PER_SECOND: u8 = (TICKS_PER_SECOND / THINK_TICKS) as u8;
 
 /// What a bot remembers between ticks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Mind {
-    level: BotLevel,
-    random: Random,
-    /// The side of a race course that it keeps to, from -1 to 1.
-    lane: Fx,
-    fight: Fight,
-    recovery: Recovery,
-    controls: Controls,
-}
+#[derive(Clone, Debug)]
+pub struct Mind(Memory);
 
 impl Mind {
     /// A new mind of the usual level, whose whims come from `seed`.
@@ -46,6 +38,31 @@ impl Mind {
 
     /// A new mind, whose whims come from `seed`.
     pub fn at_level(level: BotLevel, seed: u64) -> Self {
+        Self(Memory::new(level, seed))
+    }
+
+    /// The controls for a seat's next step, marked [`Controls::AUTOPILOT`]. Call it once a tick.
+    pub fn drive(&mut self, content: &Content, state: &State, seat: SeatId) -> Controls {
+        let mut controls = self.0.controls(content, &state.0, seat);
+        controls.buttons |= Controls::AUTOPILOT;
+        controls
+    }
+}
+
+/// The fields of a [`Mind`]. They stand apart so that only a state, which checks them, can deserialise them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    level: BotLevel,
+    random: Random,
+    /// The side of a race course that it keeps to, from -1 to 1.
+    lane: Fx,
+    fight: Fight,
+    recovery: Recovery,
+    controls: Controls,
+}
+
+impl Memory {
+    pub(crate) fn new(level: BotLevel, seed: u64) -> Self {
         let mut random = Random::new(seed);
         Self {
             level,
@@ -55,13 +72,6 @@ impl Mind {
             recovery: Recovery::default(),
             controls: Controls::default(),
         }
-    }
-
-    /// The controls for a seat's next step, marked [`Controls::AUTOPILOT`]. Call it once a tick.
-    pub fn drive(&mut self, content: &Content, state: &State, seat: SeatId) -> Controls {
-        let mut controls = self.controls(content, &state.0, seat);
-        controls.buttons |= Controls::AUTOPILOT;
-        controls
     }
 
     pub(crate) fn controls(&mut self, content: &Content, world: &World, seat: SeatId) -> Controls {

@@ -197,7 +197,7 @@ fn can_smash(sight: &Sight<'_>, prop: PropId, is_rooted: bool) -> bool {
                 .preview(sight.content, prop, kind.impact(mass_kg * SLOW_KJ_PER_KG));
         outcome.is_some_and(|outcome| outcome.health == 0)
     };
-    !kind.explodes() && (is_light || breaks())
+    !kind.explodes() && (is_light || sight.model.definition.switches.prop_breaking && breaks())
 }
 
 /// How far a body will have moved when the car gets to it, unless it is getting away.

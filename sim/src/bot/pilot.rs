@@ -183,7 +183,7 @@ pub(super) fn steer_toward(sight: &Sight<'_>, gear: Gear, rolling: Gear, way: Ve
 fn useful_lock_share(sight: &Sight<'_>) -> Fx {
     const BEST_SLIP_RAD: Fx = fx!(0.18);
     let speed_mps = sight.velocity.length().max(Fx::ONE);
-    let wheelbase_m = sight.length_m() * fx!(0.6);
+    let wheelbase_m = sight.model.wheelbase_m();
     let useful_rad = wheelbase_m * sight.grip_mps2 / (speed_mps * speed_mps) + BEST_SLIP_RAD;
     let lock_deg = sight
         .model

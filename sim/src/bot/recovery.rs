@@ -53,7 +53,7 @@ impl Recovery {
             intent.gear
         };
         let is_blocked = self.is_blocked(sight, gear);
-        let is_overturned = sight.body.rotation.basis().up().y < fx!(0.5);
+        let is_overturned = sight.body.is_overturned();
         if self.lingering_thoughts >= TRAPPED_THOUGHTS || is_overturned {
             return Some(self.heave(sight, gear));
         }

@@ -123,7 +123,7 @@ impl<'a> Sight<'a> {
 
     /// About the tightest circle that it can drive.
     pub(super) fn turning_radius_m(&self) -> Fx {
-        self.length_m() * fx!(0.6) + fx!(3)
+        self.model.wheelbase_m() + fx!(3)
     }
 
     /// How much deeper its nose is crushed than its tail.

@@ -46,7 +46,7 @@ impl Arena {
             bytes,
             solid_tree: ReachTree::new(solids.iter().map(|solid| solid.reach)),
             solids,
-            props: PlacedProps::new(&definition),
+            props: PlacedProps::new(&definition)?,
             hazard_zones: definition.hazards.iter().map(Hazard::zone).collect(),
             definition,
         };

@@ -41,14 +41,20 @@ pub(crate) struct WheelModel {
     pub(crate) rim_mass_kg: Fx,
 }
 
+impl WheelModel {
+    pub(crate) fn bounds_at(&self, hub: Vec3) -> Bounds {
+        let Axle { width, radius, .. } = self.axle;
+        Bounds::around(hub, Vec3::new(width / 2, radius, radius))
+    }
+}
+
 impl Model {
     pub(super) fn new(definition: ModelDefinition) -> Self {
         let body = definition.body;
         let bounds = definition.bounds().shifted(-body.centre_of_mass);
         let wheels = wheels(&definition);
         let outline = wheels.iter().fold(bounds, |outline, wheel| {
-            let half = Vec3::new(wheel.axle.width / 2, wheel.axle.radius, wheel.axle.radius);
-            outline.joined(&Bounds::around(wheel.hub - Vec3::Y * wheel.sag_m, half))
+            outline.joined(&wheel.bounds_at(wheel.hub - Vec3::Y * wheel.sag_m))
         });
         Self {
             inertia: box_inertia(body.mass, bounds.size()) * INERTIA_OVER_SOLID_BOX,
@@ -79,6 +85,11 @@ impl Model {
     pub(crate) fn health_cost(&self, energy_kj: Fx) -> Fx {
         let body = self.definition.body;
         ratio(energy_kj, body.mass / 1000 * body.toughness)
+    }
+
+    /// An estimate from its length, which serves for any number of axles.
+    pub(crate) fn wheelbase_m(&self) -> Fx {
+        self.outline.size().z * fx!(0.6)
     }
 
     pub(crate) fn mass_kg(&self) -> Fx {

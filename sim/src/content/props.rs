@@ -1,10 +1,13 @@
 //! An arena's props, ready for collision. They live here, and cost the state nothing, until disturbed.
 
 use super::{ArenaData, PlacedSolid};
-use crate::PropId;
 use crate::crush::{Casing, Profile};
-use crate::definition::{ArenaDefinition, Prop, PropKind, Solid, Structure};
+use crate::definition::{ArenaDefinition, Checker, Prop, PropKind, Solid, Structure};
 use crate::math::{Reach, ReachTree, Vec3};
+use crate::{DataError, PropId};
+
+/// Each pair of them would be a contact to solve.
+const MOST_ON_ONE_SPOT: usize = 128;
 
 pub(crate) struct PlacedProps {
     list: Vec<PlacedProp>,
@@ -30,7 +33,7 @@ pub(crate) struct Membership<'a> {
 }
 
 impl PlacedProps {
-    pub(super) fn new(definition: &ArenaDefinition) -> Self {
+    pub(super) fn new(definition: &ArenaDefinition) -> Result<Self, DataError> {
         let place = |prop: &Prop| {
             let kind = &definition.prop_kinds[usize::from(prop.kind)];
             let solid = PlacedSolid::new(&Solid {
@@ -53,12 +56,29 @@ impl PlacedProps {
             }
         }
         let reaches = || list.iter().map(|prop| prop.solid.reach);
-        Self {
+        let props = Self {
             tree: ReachTree::new(reaches()),
             rooted_tree: ReachTree::of_some(reaches(), |id| list[usize::from(id)].is_rooted),
             list,
             profiles: definition.prop_kinds.iter().map(profile).collect(),
+        };
+        props.check_crowding().map(|()| props)
+    }
+
+    /// Of two props that overlap, the smaller counts the pair, so that a roof may cover any number.
+    fn check_crowding(&self) -> Result<(), DataError> {
+        let size_m = |prop: &PlacedProp| prop.solid.bounds.max.length();
+        for prop in &self.list {
+            let near = self.tree.search(prop.solid.reach);
+            let mut larger = near.filter(|&id| size_m(&self.list[usize::from(id)]) >= size_m(prop));
+            if larger.nth(MOST_ON_ONE_SPOT).is_some() {
+                let (x, z) = (prop.solid.centre.x.round(), prop.solid.centre.z.round());
+                let problem =
+                    format!("has more than {MOST_ON_ONE_SPOT} on one spot, near [{x}, {z}]");
+                return Err(Checker::default().error("prop", problem));
+            }
         }
+        Ok(())
     }
 }
 

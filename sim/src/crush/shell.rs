@@ -52,6 +52,7 @@ impl Shell {
         self.lattice.fits(&profile.grid)
             && self.cells.len() == profile.cells.len()
             && self.cells.iter().all(Cell::is_valid)
+            && (self.crush_m.iter()).all(|depth_m| (Fx::ZERO..=fx!(5)).contains(depth_m))
     }
 
     pub(crate) fn cell_nearest(&self, point: Vec3) -> usize {

@@ -2,20 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::check::Checked;
 use super::{
     Checker, Checkpoint, Hazard, MAX_HAZARDS, MAX_PROP_KINDS, MAX_PROPS, MAX_STRUCTURES, Prop,
     PropKind, Structure,
 };
+use crate::Service;
 use crate::math::{Fx, Quat, Vec3};
-use crate::{DataError, Service};
 
 pub const MAX_SOLIDS: usize = 2048;
 
 pub const MAX_TERRAIN_POINTS_ALONG: u16 = 513;
 /// Terrain heights are whole numbers of these parts of a metre.
 pub const HEIGHT_STEPS_PER_METRE: i32 = 4096;
-
-type Checked = Result<(), DataError>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ArenaDefinition {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::DataError;
 use crate::math::{Bounds, Curve, Fx, Vec3};
 
-type Checked = Result<(), DataError>;
+pub(super) type Checked = Result<(), DataError>;
 
 /// Checks the fields of one table.
 #[derive(Clone, Debug, Default)]

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::check::Checked;
 use super::{Checker, Crush, Hull};
+use crate::Material;
 use crate::math::{Bounds, Fx, Quat, Vec3, fx};
-use crate::{DataError, Material};
 
 pub const MAX_PROPS: usize = 8192;
 pub const MAX_PROP_KINDS: usize = 512;
@@ -13,8 +14,6 @@ pub const MAX_STRUCTURES: usize = 256;
 pub const MAX_STRUCTURE_NODES: usize = 128;
 pub const MAX_STRUCTURE_LINKS: usize = 256;
 pub const MAX_POINTS: u32 = 1_000_000;
-
-type Checked = Result<(), DataError>;
 
 /// What all props of one preset, with the same overrides, have in common.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

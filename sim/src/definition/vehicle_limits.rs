@@ -1,10 +1,8 @@
 //! The limits on a vehicle. They keep the solver stable and far from overflow.
 
+use super::check::Checked;
 use super::*;
-use crate::DataError;
 use crate::math::fx;
-
-type Checked = Result<(), DataError>;
 
 impl ModelDefinition {
     pub(crate) fn check(&self, check: &Checker) -> Checked {

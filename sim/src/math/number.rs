@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::iter::Sum;
-use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use fixed::traits::{FromFixed, ToFixed};
 use fixed::types::I32F32;
@@ -194,7 +194,6 @@ macro_rules! assigning {
 assigning!(AddAssign, add_assign, add);
 assigning!(SubAssign, sub_assign, sub);
 assigning!(MulAssign, mul_assign, mul);
-assigning!(DivAssign, div_assign, div);
 
 impl Neg for Fx {
     type Output = Self;

@@ -19,7 +19,10 @@ impl ReachTree {
     }
 
     /// A tree that finds only the boxes that are wanted, in the order that the whole one does.
-    pub(crate) fn of_some(reaches: impl Iterator<Item = Reach>, wanted: impl Fn(u16) -> bool) -> Self {
+    pub(crate) fn of_some(
+        reaches: impl Iterator<Item = Reach>,
+        wanted: impl Fn(u16) -> bool,
+    ) -> Self {
         let mut tree = Self::default();
         tree.grow(&mut (0..).zip(reaches).collect::<Vec<_>>(), &wanted);
         tree
@@ -85,7 +88,10 @@ mod tests {
             let odd = ReachTree::of_some(boxes.iter().copied(), is_odd);
             for probe in (0..50).map(|_| reach()) {
                 let mut found: Vec<_> = tree.search(probe).collect();
-                assert!(odd.search(probe).eq(found.iter().copied().filter(|&it| is_odd(it))));
+                assert!(
+                    odd.search(probe)
+                        .eq(found.iter().copied().filter(|&it| is_odd(it)))
+                );
                 found.sort_unstable();
                 let expected = (0..count).filter(|&index| boxes[usize::from(index)].meets(&probe));
                 assert_eq!(found, expected.collect::<Vec<u16>>());

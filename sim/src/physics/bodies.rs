@@ -292,7 +292,8 @@ impl<'de> Deserialize<'de> for Bodies {
                 bodies.store(Slot { id, reach, body });
             }
         }
-        bodies.plots = Plots::of((bodies.slots(|group| group.taken)).map(|slot| (slot.id, slot.reach)));
+        bodies.plots =
+            Plots::of((bodies.slots(|group| group.taken)).map(|slot| (slot.id, slot.reach)));
         Ok(bodies)
     }
 }

@@ -155,6 +155,11 @@ impl Body {
         (self.asleep, self.drowse) = (false, Drowse::default());
     }
 
+    /// Whether it leans more than 60 degrees.
+    pub(crate) fn is_overturned(&self) -> bool {
+        self.rotation.basis().up().y < fx!(0.5)
+    }
+
     /// Whether it sleeps, or has begun its wait for sleep.
     pub(super) fn is_drowsy(&self) -> bool {
         self.asleep || self.drowse.has_begun()
@@ -219,14 +224,14 @@ impl Body {
 
     /// Whether a body from outside is within what the solver can handle.
     pub(super) fn is_valid(&self) -> bool {
-        let within = |value: Fx, highest: Fx| value > Fx::ZERO && value <= highest;
+        const HEAVIEST_INVERSE_KG: Fx = fx!(0.00002);
         self.position.fits(FURTHEST_M + fx!(100))
             && self.drowse.is_within(FURTHEST_M * 2)
             && self.rotation.is_unit()
             && self.velocity.fits(TOP_SPEED_MPS * 4)
             && self.spin.fits(TOP_SPIN_RADPS * 2)
-            && within(self.inverse_mass, Fx::ONE)
-            && (0..3).all(|axis| within(self.inverse_inertia[axis], fx!(1000)))
+            && (HEAVIEST_INVERSE_KG..=Fx::ONE).contains(&self.inverse_mass)
+            && (0..3).all(|axis| (Fx::DELTA..=fx!(1000)).contains(&self.inverse_inertia[axis]))
             && self.outline.is_within(fx!(25))
             && (Fx::ZERO..=fx!(2)).contains(&self.friction)
     }

@@ -32,7 +32,7 @@ pub(crate) fn ticks_in(seconds: Fx) -> u32 {
 const SUBSTEPS: i64 = 4;
 const SUBSTEP_HZ: i64 = TICK_HZ * SUBSTEPS;
 
-/// The smallest distance that matters. Other tolerances derive from it.
+/// The smallest distance that matters. The tolerances of rigid contact derive from it.
 pub(crate) const SLOP_M: Fx = fx!(0.005);
 
 /// Bodies at rest this near to each other are in contact.

@@ -132,7 +132,8 @@ impl Plots {
             };
             (later.iter().take_while(move |&&entry| entry < end)).filter(is_first_shared)
         };
-        (columns.flat_map(in_column).map(|entry| entry.body())).chain(self.sprawling.iter().copied())
+        (columns.flat_map(in_column).map(|entry| entry.body()))
+            .chain(self.sprawling.iter().copied())
     }
 }
 
@@ -172,7 +173,11 @@ mod tests {
                 plots.shift(BodyId(place as u16), reaches[place].as_ref(), to.as_ref());
                 reaches[place] = to;
             }
-            let bodies = || (0..).zip(reaches).filter_map(|(id, at)| Some((BodyId(id), at?)));
+            let bodies = || {
+                (0..)
+                    .zip(reaches)
+                    .filter_map(|(id, at)| Some((BodyId(id), at?)))
+            };
             let afresh = Plots::of(bodies());
             assert_eq!(afresh.entries, plots.entries);
             assert_eq!(afresh.sprawling, plots.sprawling);

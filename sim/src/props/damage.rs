@@ -7,7 +7,7 @@ use crate::math::Fx;
 use crate::state::World;
 use crate::{Content, DamageKind, PropChange, PropId, State};
 
-/// A blow to a prop.
+/// A blow to a prop. It will not grow, though [`DamageKind`] may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hit {
     /// In points, before armour and resistance.

@@ -12,8 +12,8 @@ impl World {
     pub(crate) fn has_valid_props(&self, arena: &ArenaData) -> bool {
         let (props, structures) = (&self.props, &arena.definition.structures);
         props
-                .iter()
-                .all(|(id, own)| arena.has_prop(id) && self.is_valid_prop(arena, id, own))
+            .iter()
+            .all(|(id, own)| arena.has_prop(id) && self.is_valid_prop(arena, id, own))
             && props.links.iter().all(|(index, left)| {
                 (structures.get(usize::from(index)))
                     .is_some_and(|structure| structure.links.len() == left.len())

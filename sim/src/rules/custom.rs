@@ -12,8 +12,8 @@ use crate::{Command, Content, MAX_DAMAGE_PERCENT, PropChange, PropId, SeatId, St
 /// arguments, with no floats, clocks or randomness. Then a tick that is run again is judged the same.
 /// They are neither hashed nor sent, so each peer must bring the same ones.
 ///
-/// The mode's rules still apply. [`Mode::Free`](crate::Mode::Free) adds only respawns, and
-/// [`Mode::Scenario`](crate::Mode::Scenario) nothing at all.
+/// The mode's rules still apply. [`Mode::Free`](crate::Mode::Free) adds a time limit and
+/// respawns, and [`Mode::Scenario`](crate::Mode::Scenario) nothing. An arena's bays work in both.
 pub trait Rules: Debug + Send + Sync {
     /// The change to make to a prop in place of the one proposed, or `None` to refuse it.
     fn review_prop(&self, proposal: &Proposal) -> Option<PropChange> {
@@ -81,11 +81,9 @@ impl World {
         energy_kj.saturating_mul_int(percent.min(MAX_DAMAGE_PERCENT).into()) / 100
     }
 
-    /// Adds to a score or takes from it, until the results are in.
+    /// Adds to a score or takes from it.
     pub(crate) fn add_points(&mut self, seat: SeatId, points: i32) {
-        if !self.is_after_the_end()
-            && let Some(seat) = self.seats.get_mut(seat)
-        {
+        if let Some(seat) = self.seats.get_mut(seat) {
             seat.standing.score = seat.standing.score.saturating_add_signed(points);
         }
     }
@@ -101,7 +99,9 @@ impl State {
             for command in rules.judge(content, self) {
                 match command {
                     // The round's last step is judged too.
-                    Command::Score { seat, points } => self.0.add_points(seat, points),
+                    Command::Score { seat, points } if !self.0.is_after_the_end() => {
+                        self.0.add_points(seat, points);
+                    }
                     _ => self.apply(content, &command),
                 }
             }

@@ -21,6 +21,7 @@ pub use standing::{Out, OutReason};
 
 use crate::event::{EventKind, Happening};
 use crate::math::Vec3;
+use crate::roster::Seat;
 use crate::state::World;
 use crate::{Content, Controls, Driver, Mode, SeatId, TICKS_PER_SECOND};
 
@@ -53,9 +54,16 @@ impl World {
         self.tick < self.seats[seat].standing.protected_until_tick
     }
 
+    /// Whether a derby has put a seat out for good.
+    pub(crate) fn is_knocked_out(&self, seat: SeatId) -> bool {
+        let is_out = |seat: &Seat| seat.standing.out.is_some();
+        self.setup.mode == Mode::Derby && self.seats.get(seat).is_some_and(is_out)
+    }
+
     /// Brings a seat that has just been filled into the round.
     pub(crate) fn admit(&mut self, seat: SeatId) {
         self.protect(seat);
+        self.forget_hits_by(seat);
         if self.setup.mode == Mode::Derby {
             self.handicap_latecomer(seat);
         }
@@ -93,7 +101,7 @@ impl World {
             self.judge(content);
         }
         if self.is_over() {
-            self.seats.ids().for_each(|seat| self.settle_hit(seat));
+            self.seats.ids().for_each(|seat| self.settle_hits(seat));
             self.announce_to_all(EventKind::RoundOver);
         }
     }
@@ -121,7 +129,7 @@ impl World {
             if respawn_tick.is_some_and(|tick| tick <= self.tick) && !self.is_over() {
                 self.respawn(content, id);
             }
-            self.follow_hit(id);
+            self.follow_hits(id);
             self.write_off_if_crippled(content, id);
         }
         match self.setup.mode {

@@ -54,6 +54,9 @@ pub(crate) struct Blame {
     pub(crate) share: Fx,
 }
 
+/// A car in a pile-up takes hits from several others at once, and each is counted whole.
+pub(super) const MOST_HITS: usize = 4;
+
 /// A hit that a seat took from another.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Hit {
@@ -126,10 +129,13 @@ impl World {
     }
 
     fn add_to_hit(&mut self, victim: SeatId, by: SeatId, energy_kj: Fx, points: Fx) {
-        let goes_on = |hit: &Hit| hit.by == by && hit.points.is_some();
-        let so_far = self.seats[victim].standing.hit.filter(goes_on);
+        let hits = self.seats[victim].standing.hits;
+        let own = (hits.iter()).position(|hit| hit.is_some_and(|hit| hit.by == by));
+        let place =
+            (own.or_else(|| hits.iter().position(Option::is_none))).unwrap_or(MOST_HITS - 1);
+        let so_far = hits[place].filter(|hit| hit.by == by && hit.points.is_some());
         if so_far.is_none() {
-            self.settle_hit(victim);
+            self.settle_hit(victim, place);
         }
         let (old_kj, old_points) = so_far.map_or_else(Default::default, |hit| {
             (hit.energy_kj, hit.points.unwrap_or_default())
@@ -141,31 +147,51 @@ impl World {
             points: Some((old_points + points).min(POINTS_FOR_A_WHOLE_CAR)),
             spun_rad: Some(Fx::ZERO),
         };
-        self.seats[victim].standing.hit = Some(hit);
+        let hits = &mut self.seats[victim].standing.hits;
+        hits[place] = Some(hit);
+        hits[..=place].rotate_right(1);
         if hit.energy_kj >= LEAST_HIT_KJ {
             self.seats[by].standing.hiding_ticks = 0;
         }
     }
 
-    /// Watches what comes of the last hit on a seat.
-    pub(super) fn follow_hit(&mut self, victim: SeatId) {
-        let Some(hit) = self.seats[victim].standing.hit else {
-            return;
-        };
-        let age_ticks = self.tick.saturating_sub(hit.tick);
-        if age_ticks >= SETTLING_TICKS {
-            self.settle_hit(victim);
-        }
-        if age_ticks > CREDIT_TICKS {
-            self.seats[victim].standing.hit = None;
-        } else if age_ticks <= SPIN_TICKS && hit.energy_kj >= LEAST_HIT_KJ {
-            self.watch_for_spin(victim);
+    /// Watches what comes of the hits on a seat. Only the last can make it spin.
+    pub(super) fn follow_hits(&mut self, victim: SeatId) {
+        for place in 0..MOST_HITS {
+            let Some(hit) = self.seats[victim].standing.hits[place] else {
+                continue;
+            };
+            let age_ticks = self.tick.saturating_sub(hit.tick);
+            if age_ticks >= SETTLING_TICKS {
+                self.settle_hit(victim, place);
+            }
+            if age_ticks > CREDIT_TICKS {
+                self.seats[victim].standing.hits[place] = None;
+            } else if place == 0 && age_ticks <= SPIN_TICKS && hit.energy_kj >= LEAST_HIT_KJ {
+                self.watch_for_spin(victim);
+            }
         }
     }
 
-    /// Pays for the last hit on a seat, if that is still owed.
-    pub(super) fn settle_hit(&mut self, victim: SeatId) {
-        let Some(hit) = (self.seats.get_mut(victim)).and_then(|seat| seat.standing.hit.as_mut())
+    /// Lets nothing more come of the hits that a seat has dealt.
+    pub(super) fn forget_hits_by(&mut self, by: SeatId) {
+        for victim in self.seats.ids() {
+            if let Some(seat) = self.seats.get_mut(victim) {
+                for hit in &mut seat.standing.hits {
+                    hit.take_if(|hit| hit.by == by);
+                }
+            }
+        }
+    }
+
+    /// Pays for the hits on a seat that are still owed.
+    pub(super) fn settle_hits(&mut self, victim: SeatId) {
+        (0..MOST_HITS).for_each(|place| self.settle_hit(victim, place));
+    }
+
+    fn settle_hit(&mut self, victim: SeatId, place: usize) {
+        let Some(hit) =
+            (self.seats.get_mut(victim)).and_then(|seat| seat.standing.hits[place].as_mut())
         else {
             return;
         };
@@ -182,7 +208,7 @@ impl World {
     fn watch_for_spin(&mut self, victim: SeatId) {
         let spin_radps = self.body_of(self.seats[victim].car).spin.y;
         if spin_radps.abs() >= LEAST_SPIN_RADPS
-            && let Some(hit) = &mut self.seats[victim].standing.hit
+            && let Some(hit) = &mut self.seats[victim].standing.hits[0]
             && let Some(spun_rad) = &mut hit.spun_rad
         {
             *spun_rad += spin_radps / TICK_HZ;
@@ -242,10 +268,10 @@ impl World {
     }
 
     fn wreck(&mut self, seat: SeatId) {
-        self.settle_hit(seat);
+        self.settle_hits(seat);
         let standing = &mut self.seats[seat].standing;
         standing.times_wrecked = standing.times_wrecked.saturating_add(1);
-        let by = standing.hit.take().map(|hit| hit.by);
+        let by = std::mem::take(&mut standing.hits)[0].map(|hit| hit.by);
         match self.setup.mode {
             Mode::Deathmatch | Mode::Race | Mode::Free => {
                 standing.respawn_tick = Some(self.tick.saturating_add(RESPAWN_TICKS));

@@ -9,7 +9,8 @@ use crate::{Arena, BotLevel, Mode, SeatId, State, TICKS_PER_SECOND, encoding};
 pub const MAX_TEAMS: u8 = 4;
 
 /// What each team is called, by its number.
-pub const TEAM_NAMES: [&str; MAX_TEAMS as usize] = ["Red", "Blue", "Green", "Yellow"];
+pub const TEAM_NAMES: &[&str] = &["Red", "Blue", "Green", "Yellow"];
+const _: () = assert!(TEAM_NAMES.len() == MAX_TEAMS as usize);
 
 /// The most laps in a race.
 pub const MAX_LAPS: u8 = 50;
@@ -22,7 +23,7 @@ pub const MAX_DAMAGE_PERCENT: u16 = 1000;
 
 impl Mode {
     /// The modes that a player can choose.
-    pub const PLAYABLE: [Self; 4] = [Self::Deathmatch, Self::Derby, Self::Race, Self::Free];
+    pub const PLAYABLE: &[Self] = &[Self::Deathmatch, Self::Derby, Self::Race, Self::Free];
 
     /// Its name on the command line and in files.
     pub fn name(self) -> &'static str {

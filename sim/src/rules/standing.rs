@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::race::Progress;
-use super::scoring::Hit;
+use super::scoring::{Hit, MOST_HITS};
 use crate::state::World;
 use crate::{Mode, SeatId};
 
@@ -19,8 +19,8 @@ pub(crate) struct Standing {
     pub(crate) autopilot_ticks: u32,
     pub(crate) respawn_tick: Option<u32>,
     pub(super) protected_until_tick: u32,
-    /// The last hit that it took.
-    pub(super) hit: Option<Hit>,
+    /// The last hit that it took from each of a few others, newest first.
+    pub(super) hits: [Option<Hit>; MOST_HITS],
     /// How long it has gone without landing a hit, in a derby.
     pub(crate) hiding_ticks: u32,
     pub(crate) progress: Progress,
@@ -52,7 +52,7 @@ pub enum OutReason {
 
 impl Standing {
     pub(crate) fn is_valid(&self) -> bool {
-        self.hit.is_none_or(|hit| hit.is_valid()) && self.progress.is_valid()
+        self.hits.iter().flatten().all(Hit::is_valid) && self.progress.is_valid()
     }
 
     /// What places are decided by, most important first. Higher is better.

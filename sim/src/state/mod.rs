@@ -23,6 +23,8 @@ use crate::{BodyId, CarId, Content, DataError, Driver, SeatId, Setup, encoding};
 ///
 /// Saved copies share whatever has not changed, and `clone_from` also reuses the target's memory.
 /// A state belongs with the [`Content`] that it was made from, or any that grew from that.
+///
+/// It is `Serialize` so that a person can compare two. That form changes with [`VERSION`](crate::VERSION).
 #[derive(Debug, Serialize)]
 #[serde(transparent)]
 pub struct State(pub(crate) World);

@@ -4,6 +4,7 @@ use super::World;
 use crate::definition::Checker;
 use crate::physics::{Body, BodyKind, MAX_BODIES};
 use crate::props::Place;
+use crate::step::Crash;
 use crate::vehicle::{Car, MAX_DEBRIS};
 use crate::{BodyId, CarId, Content, DataError, MAX_SEATS, Piece, clean_name};
 
@@ -51,7 +52,7 @@ impl World {
         let crashes = &self.crashes;
         require(
             "crashes",
-            crashes.len() <= MAX_BODIES && crashes.iter().all(|crash| crash.is_valid()),
+            crashes.len() <= MAX_BODIES && Crash::are_valid(crashes),
         )
     }
 

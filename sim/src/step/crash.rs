@@ -16,7 +16,7 @@ use crate::{CarId, Content};
 const REBOUND_SHARE: Fx = fx!(0.25);
 const GIVE_RETURNED: Fx = fx!(0.65);
 
-/// A force of this many times a car's weight, for this many ticks, starts to crush it.
+/// A force of this many times a car's weight, for more than this many ticks, starts to crush it.
 const STRAINING_WEIGHTS: Fx = fx!(1.5);
 const STRAINING_TICKS: u8 = 4;
 
@@ -74,7 +74,12 @@ impl Crash {
         matches!(self.phase, Phase::Crumpling { .. })
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
+    /// Whether a list from outside is in order, and within the limits.
+    pub(crate) fn are_valid(crashes: &[Self]) -> bool {
+        crashes.is_sorted_by(|a, b| a.pair < b.pair) && crashes.iter().all(Self::is_valid)
+    }
+
+    fn is_valid(&self) -> bool {
         (Fx::ZERO..=fx!(20)).contains(&self.rebound_mps)
             && (Fx::ZERO..=Fx::ONE).contains(&self.first_share)
     }

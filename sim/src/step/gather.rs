@@ -131,8 +131,8 @@ impl Scratch {
             let (other, awake) = (world.bodies.get(other_id), self.movers.index_of(other_id));
             let is_new = awake.is_none_or(|awake| awake > index)
                 || was_asleep && self.left_asleep.contains(&[other_id, id]);
-            let is_passing = body.is_clearing(other, world.tick)
-                || other.is_clearing(body, world.tick);
+            let is_passing =
+                body.is_clearing(other, world.tick) || other.is_clearing(body, world.tick);
             if is_passing || !(is_new || has_wheels) {
                 continue;
             }

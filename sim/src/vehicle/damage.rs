@@ -208,8 +208,7 @@ impl World {
         wheel.hub = mount.hub + moved;
         if wheel.attached && is_torn {
             (wheel.attached, wheel.footing) = (false, None);
-            let half = Vec3::new(mount.axle.width / 2, mount.axle.radius, mount.axle.radius);
-            let place = Bounds::around(wheel.hub + Vec3::Y * wheel.lift_m, half);
+            let place = mount.bounds_at(wheel.hub + Vec3::Y * wheel.lift_m);
             self.shed(
                 car,
                 Piece::Wheel(index),

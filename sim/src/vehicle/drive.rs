@@ -45,7 +45,7 @@ impl World {
         );
         car.trail
             .follow(self.tick, body.position, controls.throttle != 0);
-        let is_due_for_reset = car.wait_for_reset(body, basis.up());
+        let is_due_for_reset = car.wait_for_reset(body);
         if is_active {
             self.bodies.wake(car.body);
         }
@@ -82,7 +82,7 @@ impl Car {
             lock = (lock + ratio(velocity.x, velocity.z).abs()).min(lock_at(Fx::ZERO).max(lock));
         }
         let angle = self.harm.pull_rad - self.steering * lock;
-        let wheelbase_m = model.outline.size().z * fx!(0.6);
+        let wheelbase_m = model.wheelbase_m();
         for (wheel, mount) in self
             .wheels
             .iter_mut()
@@ -96,9 +96,9 @@ impl Car {
     }
 
     /// Counts down to a reset that the driver may have asked for, and says when it is due.
-    fn wait_for_reset(&mut self, body: &Body, up: Vec3) -> bool {
+    fn wait_for_reset(&mut self, body: &Body) -> bool {
         let is_slow = !body.velocity.is_longer_than(fx!(1.5));
-        let is_overturned = up.y < fx!(0.5);
+        let is_overturned = body.is_overturned();
         let is_held = self.controls.throttle != 0 && !body.velocity.is_longer_than(fx!(0.5));
         let is_stuck = self.health > Fx::ZERO && (is_held || (is_slow && is_overturned));
         let waited = if is_overturned { 3 } else { 1 };

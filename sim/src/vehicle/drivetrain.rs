@@ -6,7 +6,7 @@ use super::Wheel;
 use crate::content::Model;
 use crate::definition::Engine;
 use crate::math::{Fx, approach, fx, lerp, ramp, ratio};
-use crate::physics::TICK_HZ;
+use crate::physics::{TICK_HZ, ticks_in};
 use crate::{Controls, EnginePhase};
 
 const EFFICIENCY: Fx = fx!(0.88);
@@ -39,7 +39,7 @@ impl Drivetrain {
             throttle: Fx::ZERO,
             brake: Fx::ZERO,
             torque_nm: Fx::ZERO,
-            wait_ticks: engine.map_or(0, |engine| ticks(engine.crank_time)),
+            wait_ticks: engine.map_or(0, |engine| ticks_in(engine.crank_time) as u8),
         }
     }
 
@@ -120,7 +120,7 @@ impl Drivetrain {
             && index + 1 < engine.gears.len()
             && axle_rpm * engine.gears[index] > up_rpm
         {
-            (self.gear, self.wait_ticks) = (self.gear + 1, ticks(engine.shift_time));
+            (self.gear, self.wait_ticks) = (self.gear + 1, ticks_in(engine.shift_time) as u8);
         } else if index > 0 && axle_rpm * engine.gears[index - 1] < up_rpm * fx!(0.8) {
             self.gear -= 1;
         }
@@ -173,10 +173,6 @@ impl Drivetrain {
             && (Fx::ZERO..=fx!(20000)).contains(&self.rpm)
             && (Fx::ZERO..=Fx::ONE).contains(&self.brake)
     }
-}
-
-fn ticks(seconds: Fx) -> u8 {
-    (seconds * TICK_HZ).round().to_num()
 }
 
 fn shift_up_rpm(engine: &Engine, pedal: Fx) -> Fx {

@@ -6,6 +6,7 @@ mod drive;
 mod drivetrain;
 mod parts;
 mod placement;
+mod service;
 mod spawn;
 mod towing;
 mod trail;

@@ -1,4 +1,4 @@
-//! Puts cars into the world: new, reset or repaired.
+//! Puts cars into the world: new or reset.
 
 use arrayvec::ArrayVec;
 
@@ -103,7 +103,7 @@ impl World {
         let attitude = racing.unwrap_or_else(|| level(from.rotation));
         let rings = (1..=RINGS).flat_map(|ring| (0..SPOTS_IN_A_RING).map(move |spot| (ring, spot)));
         // A car that is stuck on its wheels would only be stuck again where it stands.
-        let in_place = (from.rotation.basis().up().y < fx!(0.5)).then_some((0, 0));
+        let in_place = from.is_overturned().then_some((0, 0));
         let mut spots = in_place.into_iter().chain(rings).map(|(ring, spot)| {
             let ((sin, cos), radius_m) =
                 (sin_cos(TAU * spot / SPOTS_IN_A_RING), RING_SPACING_M * ring);
@@ -120,42 +120,6 @@ impl World {
         self.place_rig(content, &rig, &body);
         self.events
             .push(Happening::at(body.position, EventKind::Reset { car }));
-    }
-
-    pub(crate) fn repair(&mut self, content: &Content, id: CarId) {
-        let old = &self.cars[id];
-        let model = content.model(old.model);
-        let counts = Counts {
-            repairs: old.counts.repairs.wrapping_add(1),
-            ..old.counts
-        };
-        let mut car = Car::new(old.seat, old.model, model, old.body, counts);
-        (car.drivetrain, car.tow, car.trailer, car.bay_ticks) =
-            (old.drivetrain, old.tow, old.trailer, old.bay_ticks);
-        car.wheels
-            .iter_mut()
-            .zip(&old.wheels)
-            .for_each(|(new, old)| new.rim_mps = old.rim_mps);
-        self.bodies.wake_around(car.body);
-        if self.seats[car.seat].car == id {
-            self.seats[car.seat].standing.respawn_tick = None;
-        }
-        self.cars.insert(id, car);
-        self.shells
-            .insert(id, Shared::new(Shell::new(&model.profile)));
-        self.events.push(Happening::at(
-            self.body_of(id).position,
-            EventKind::Repaired { car: id },
-        ));
-    }
-
-    pub(crate) fn wash(&mut self, car: CarId) {
-        let washes = &mut self.cars[car].counts.washes;
-        *washes = washes.wrapping_add(1);
-        self.events.push(Happening::at(
-            self.body_of(car).position,
-            EventKind::Washed { car },
-        ));
     }
 
     /// Adds a car far below the world, for [`Self::place`] to move.

@@ -100,7 +100,9 @@ impl EventQueue {
                 continue;
             }
             self.predict(event);
-            self.open.retain(|open| !open.is_same_as(&event));
+            if let Some(place) = self.open.iter().position(|open| open.is_same_as(&event)) {
+                self.open.remove(place);
+            }
             self.recently_final.push(event);
             self.told.push((Mark::Final, event));
         }
@@ -145,6 +147,18 @@ mod tests {
             .for_each(|tick| queue.predict(event(tick, 0)));
         (0..20).for_each(|tick| queue.settle(tick, (tick == 12).then(|| event(12, 0)).into_iter()));
         assert_eq!(told(&mut queue), [(Mark::Predicted, 10), (Mark::Final, 12)]);
+    }
+
+    #[test]
+    fn of_two_events_that_a_rollback_merges_one_is_retracted() {
+        let mut queue = EventQueue::default();
+        queue.predict(event(10, 0));
+        queue.predict(event(14, 0));
+        (0..20).for_each(|tick| queue.settle(tick, (tick == 12).then(|| event(12, 0)).into_iter()));
+        assert_eq!(
+            told(&mut queue)[2..],
+            [(Mark::Final, 12), (Mark::Retracted, 14)]
+        );
     }
 
     #[test]

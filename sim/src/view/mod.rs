@@ -2,7 +2,8 @@
 //! [`Event`]s. This is the only place where numbers become floats, and none goes back.
 //!
 //! Later versions add fields and variants, so these types are `non_exhaustive`. To make one outside the
-//! simulation, as a replay does, start from its `Default` and assign the fields.
+//! simulation, as a replay does, start from its `Default` and assign the fields. A [`Mark`], and the phase of
+//! an engine, a part or a pane, will always be one of three.
 
 #![allow(
     clippy::disallowed_types,

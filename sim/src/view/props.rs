@@ -19,7 +19,7 @@ pub struct PropKindView {
     pub size: [f32; 3],
     /// Its mass.
     pub mass_kg: f32,
-    /// Whether it is rooted to its place until it breaks or falls.
+    /// Whether it is rooted to its place until it breaks or falls. A node of a structure always is.
     pub fixed: bool,
     /// Whether it is a cylinder about its Y axis while it is rooted.
     pub round: bool,

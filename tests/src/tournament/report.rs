@@ -53,7 +53,7 @@ impl Report {
         {
             misses.push(format!("the median derby took {median:.0} s"));
         }
-        for mode in Mode::PLAYABLE {
+        for &mode in Mode::PLAYABLE {
             let (won, played) = self.hard_wins(mode);
             if played > 0 && won * 2 <= played {
                 misses.push(format!(
@@ -186,7 +186,8 @@ impl fmt::Display for Report {
             writeln!(out, "median derby: {median:.0} s")?;
         }
         for mode in Mode::PLAYABLE
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|&mode| self.of(mode).next().is_some())
         {
             let (matches, (won, played)) = (self.of(mode), self.hard_wins(mode));

@@ -180,6 +180,18 @@ fn a_bad_pack_is_left_out_by_cause_and_the_rest_are_added() {
 }
 
 #[test]
+fn two_folders_that_come_to_one_name_are_reported() {
+    let (home, mut catalogue) = (Home::new(), Catalogue::default());
+    let manifest = std::fs::read_to_string(home.folder.path().join("winter/pack.toml")).unwrap();
+    write(home.folder.path(), "winter\u{200b}/pack.toml", manifest);
+    let faults = catalogue.add_packs_in(home.folder.path());
+    assert!(
+        faults.len() == 1 && faults[0].to_string().contains("both go by \"winter\""),
+        "{faults:?}"
+    );
+}
+
+#[test]
 fn a_catalogue_is_stale_once_a_file_that_it_read_or_missed_is_saved() {
     let Home { folder, catalogue } = Home::new();
     write(

@@ -60,6 +60,29 @@ fn a_bot_drives_through_a_fence() {
 }
 
 #[test]
+fn a_bot_whose_car_breaks_no_props_drives_round_a_fence() {
+    let fence = "prop = [{ kind = 'fence', at = [-6, 0], to = [6, 0] }]";
+    let gentle = "base = 'sedan'\nswitches = { prop_breaking = false }";
+    let arena = field(&format!("{LISTS}\n{fence}")).unwrap();
+    let mut game = Game::new(arena, &at_once(Mode::Deathmatch)).with(Driver::Player, [1]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gentle.toml");
+    std::fs::write(&path, gentle).unwrap();
+    game.enter(0, path.to_str().unwrap(), Driver::Bot);
+    let first = game.run_until(&[], |kind| matches!(kind, EventKind::Impact { .. }));
+    assert!(
+        matches!(
+            first.kind,
+            EventKind::Impact {
+                other: Obstacle::Car(_),
+                ..
+            }
+        ),
+        "{first:?}"
+    );
+}
+
+#[test]
 fn a_bot_backs_out_of_a_dead_end() {
     let lines = "spawn = [{ at = [0, 0], heading = 0 }]
 wall = [

@@ -2,7 +2,7 @@
 
 use crumple_assets::load_arena;
 use crumple_sim::view::{CarView, EventKind, OutReason};
-use crumple_sim::{Controls, Driver, Mode, SeatId};
+use crumple_sim::{Command, Controls, Driver, Mode, SeatId};
 
 use crate::game::*;
 
@@ -19,6 +19,11 @@ fn wrecks_stay_out_and_places_follow_the_order_of_leaving() {
         game.count(|kind| matches!(kind, EventKind::Respawned { .. })),
         0
     );
+
+    let wreck = (0..5).find(|&seat| game.car(seat).health == 0.0).unwrap();
+    let seat = SeatId(wreck);
+    game.state.apply(&game.content, &Command::Repair { seat });
+    assert_eq!(game.car(wreck).health, 0.0);
 
     let mut frame = game.frame();
     frame.seats.sort_by_key(|seat| seat.place);

@@ -81,6 +81,16 @@ impl Game {
         self.state.apply(&self.content, &command);
     }
 
+    pub(crate) fn place(&mut self, seat: u8, at_mm: [i32; 2], heading_deg: i16, speed_kmh: i16) {
+        let command = Command::Place {
+            seat: SeatId(seat),
+            at_mm,
+            heading_deg,
+            speed_kmh,
+        };
+        self.state.apply(&self.content, &command);
+    }
+
     pub(crate) fn run(&mut self, ticks: u32, controls: &[Controls]) {
         for _ in 0..ticks {
             step(

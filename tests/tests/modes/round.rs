@@ -2,7 +2,7 @@
 
 use crumple_assets::load_arena;
 use crumple_sim::view::{Award, EventKind};
-use crumple_sim::{Command, Controls, Driver, Mode, SeatId, Setup};
+use crumple_sim::{Command, Controls, Driver, Mode, SeatId, Setup, State};
 
 use crate::game::*;
 
@@ -42,6 +42,70 @@ fn a_score_is_the_sum_of_the_awards_that_were_announced() {
         let given =
             game.count(|kind| matches!(kind, EventKind::Awarded { award, .. } if award == wanted));
         assert!(given > 0, "{wanted:?}");
+    }
+}
+
+/// Seats 1 and 2 are about to hit the two sides of seat 0.
+fn sandwich() -> Game {
+    let mut game =
+        Game::new(field(LISTS).unwrap(), &at_once(Mode::Deathmatch)).with(Driver::Player, 0..3);
+    for (seat, at_mm, heading_deg, speed_kmh) in [
+        (0, [0, 0], 90, 0),
+        (1, [0, 50_000], 0, 0),
+        (2, [0, -50_000], 0, 0),
+    ] {
+        game.place(seat, at_mm, heading_deg, speed_kmh);
+    }
+    game.run(3 * SECOND, &[]);
+    game.place(1, [0, 4000], 0, 45);
+    game.place(2, [0, -4000], 180, 45);
+    game
+}
+
+fn awards_to(game: &Game, attacker: u8) -> usize {
+    game.count(|kind| matches!(kind, EventKind::Awarded { seat, .. } if seat.0 == attacker))
+}
+
+#[test]
+fn two_cars_that_hit_a_third_at_once_are_each_paid_for_one_whole_hit() {
+    let mut game = sandwich();
+    game.run(SECOND, &[]);
+    assert!(game.car(0).health > 0.0);
+    assert_eq!([1, 2].map(|seat| awards_to(&game, seat)), [1, 1]);
+    assert!(game.seat(1).score.abs_diff(game.seat(2).score) <= 3);
+}
+
+#[test]
+fn a_newcomer_is_paid_for_nothing_that_the_last_holder_of_the_seat_did() {
+    let mut game = sandwich();
+    while game.car(0).health > 0.9 {
+        game.run(1, &[]);
+        assert!(game.state.tick() < 4 * SECOND);
+    }
+    game.enter(1, "sedan", Driver::Player);
+    game.run(SECOND, &[]);
+    assert!(awards_to(&game, 1) == 0 && awards_to(&game, 2) > 0);
+}
+
+#[test]
+fn a_setup_that_fails_its_check_still_steps_and_shows() {
+    let faults: [fn(&mut Setup); 6] = [
+        |setup| setup.mode = Mode::Race,
+        |setup| setup.teams = u8::MAX,
+        |setup| (setup.mode, setup.teams) = (Mode::Derby, 1),
+        |setup| setup.countdown_ticks = u32::MAX,
+        |setup| setup.duration_ticks = Some(0),
+        |setup| setup.damage_percent = u16::MAX,
+    ];
+    for spoil in faults {
+        let mut setup = at_once(Mode::Deathmatch);
+        let mut game = Game::new(field(LISTS).unwrap(), &setup);
+        spoil(&mut setup);
+        assert!(setup.check(game.content.arena()).is_err());
+        game.state = State::new(&game.content, &setup);
+        let mut game = game.with(Driver::Bot, 0..2);
+        game.run(10 * SECOND, &[]);
+        assert_eq!(game.frame().tick, 10 * SECOND);
     }
 }
 

@@ -21,7 +21,7 @@ fn golden_results_are_unchanged_and_use_every_system() {
     let mut unseen: BTreeSet<_> = WITNESSES.split_whitespace().collect();
     let mut results = Vec::new();
     unseen.extend(crumple_assets::stock_arenas());
-    unseen.extend(Mode::PLAYABLE.map(Mode::name));
+    unseen.extend(Mode::PLAYABLE.iter().map(|mode| mode.name()));
     for case in golden::cases() {
         // A match is named for its arena and its mode, which begin in lower case as no event does.
         unseen.retain(|name| !case.name.contains(name));

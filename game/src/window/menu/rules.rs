@@ -66,7 +66,7 @@ impl Rows<'_> {
 
 pub(super) fn rows(ui: &mut Ui, options: &mut MatchOptions, players: usize, can_edit: bool) {
     let mut rows = Rows { ui, can_edit };
-    let modes = (Mode::PLAYABLE.into_iter()).filter(|&mode| arenas_for(mode).next().is_some());
+    let modes = (Mode::PLAYABLE.iter().copied()).filter(|&mode| arenas_for(mode).next().is_some());
     if let Some(mode) = rows.pick("Mode", options.mode, modes, |mode| title(mode.name())) {
         change_mode(options, mode);
     }
@@ -93,9 +93,12 @@ pub(super) fn rows(ui: &mut Ui, options: &mut MatchOptions, players: usize, can_
     let room = usize::from(MAX_MATCH_SEATS).saturating_sub(players) as u8;
     let bots = rows.pick("Bots", options.bots.unwrap_or(0), 0..=room, count);
     options.bots = bots.or(options.bots);
-    let level = rows.pick("Bot skill", options.bot_level, BotLevel::ALL, |it| {
-        title(it.name())
-    });
+    let level = rows.pick(
+        "Bot skill",
+        options.bot_level,
+        BotLevel::ALL.iter().copied(),
+        |it| title(it.name()),
+    );
     options.bot_level = level.unwrap_or(options.bot_level);
     let damage = rows.pick("Damage", setup.damage_percent, DAMAGE_PERCENT, |it| {
         format!("{it}%")
@@ -130,7 +133,7 @@ mod tests {
             teams: Some(2),
             ..Default::default()
         };
-        for mode in Mode::PLAYABLE {
+        for &mode in Mode::PLAYABLE {
             change_mode(&mut options, mode);
             let arena = crumple_assets::load_arena(&options.arena).unwrap();
             assert_eq!(options.setup(0).check(&arena), Ok(()), "{mode:?}");

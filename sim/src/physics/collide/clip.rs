@@ -87,7 +87,8 @@ impl BoxPair<'_> {
             between[i] - between.dot(edge) * edge[i],
             Fx::ONE - edge[i] * edge[i],
         );
-        point[i] = along.clamp(-self.half[0][i], self.half[0][i]);
+        // `clamp` would panic on a cell that a crafted state has turned inside out.
+        point[i] = along.min(self.half[0][i]).max(-self.half[0][i]);
         let corner = Corner {
             point,
             separation_m: axis.separation_m,

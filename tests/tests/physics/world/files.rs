@@ -151,6 +151,10 @@ fn a_fault_is_refused_with_its_file_line_and_cause() {
             "line 2: `prop[0].at` brings the props to more than 8192",
         ),
         (
+            "kind = 'crate'; grid = [90, 90]; spacing = [0, 0]".into(),
+            "`prop` has more than 128 on one spot, near [0, 0]",
+        ),
+        (
             "kind = 'arm'; grid = [33, 1]; spacing = [15, 0]".into(),
             "line 2: `prop[0].at` brings the hazards to more than 32",
         ),
