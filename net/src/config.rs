@@ -9,9 +9,6 @@ use crate::game::Tick;
 /// The most players in a match. Bots and spectators do not count.
 pub const MAX_PLAYERS: usize = 8;
 
-/// The most characters in a player's name.
-pub const MAX_NAME_CHARS: usize = 24;
-
 /// The secret key that owns a player's seats. Keep it between runs to get a seat back after a crash.
 #[derive(Clone)]
 pub struct Identity(pub(crate) SigningKey);
@@ -45,7 +42,8 @@ impl fmt::Debug for Identity {
 pub struct Config {
     /// The key that owns this peer's seat.
     pub identity: Identity,
-    /// The player's name. Control characters are dropped, and it is cut to [`MAX_NAME_CHARS`].
+    /// The player's name. Control characters are dropped, and it is cut to
+    /// [`crumple_sim::MAX_NAME_CHARS`].
     pub name: String,
     /// The vehicle to drive, as [`Game::add_vehicle`](crate::Game::add_vehicle) reads it.
     pub vehicle: Vec<u8>,
@@ -60,9 +58,9 @@ pub struct Config {
     pub entropy: [u8; 32],
 }
 
-impl std::fmt::Debug for Config {
+impl fmt::Debug for Config {
     /// Leaves out what is secret.
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (formatter.debug_struct("Config"))
             .field("name", &self.name)
             .field("spectate", &self.spectate)
@@ -104,6 +102,7 @@ impl Config {
 
 /// The match that this peer creates if its room has none.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct NewMatch<State> {
     /// The arena, as [`Game::load_arena`](crate::Game::load_arena) reads it.
     pub arena: Vec<u8>,
@@ -111,6 +110,17 @@ pub struct NewMatch<State> {
     pub vehicles: Vec<Vec<u8>>,
     /// Tick 0, with no player in it: players take their seats in the first step.
     pub state: State,
+}
+
+impl<State> NewMatch<State> {
+    /// A match in `arena` that begins with `state`, which uses `vehicles`.
+    pub fn new(arena: Vec<u8>, vehicles: Vec<Vec<u8>>, state: State) -> Self {
+        Self {
+            arena,
+            vehicles,
+            state,
+        }
+    }
 }
 
 /// Why a session could not start.

@@ -10,7 +10,10 @@ pub type Tick = u32;
 pub(crate) const MAX_TICK: Tick = 1 << 30;
 
 /// Steps in one second.
-pub const TICKS_PER_SECOND: Tick = 60;
+pub const TICKS_PER_SECOND: Tick = crumple_sim::TICKS_PER_SECOND;
+
+/// How many ticks a player may run ahead of the inputs that it holds.
+pub const PREDICTION_WINDOW_TICKS: Tick = 16;
 
 /// One seat's controls for one tick, as they travel. All zeros must do nothing.
 pub type ControlBytes = [u8; 4];
@@ -32,6 +35,7 @@ impl BlobHash {
 
 /// A change in who drives a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum SeatChange {
     /// A new player takes a free seat.
     Taken {
@@ -50,11 +54,19 @@ pub enum SeatChange {
 
 /// Everything that drives one step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TickInputs {
     /// Changes to apply before the step.
     pub changes: Vec<SeatChange>,
     /// The controls of each player, in seat order.
     pub controls: Vec<(Seat, ControlBytes)>,
+}
+
+impl TickInputs {
+    /// A step that applies `changes`, and is then driven by `controls`.
+    pub fn new(changes: Vec<SeatChange>, controls: Vec<(Seat, ControlBytes)>) -> Self {
+        Self { changes, controls }
+    }
 }
 
 /// A deterministic game: the same content, state and inputs give the same next state everywhere.

@@ -17,10 +17,11 @@ mod sync_test;
 mod transport;
 pub mod webrtc;
 
-pub use config::{Config, ConfigError, Identity, MAX_NAME_CHARS, MAX_PLAYERS, NewMatch};
+pub use config::{Config, ConfigError, Identity, MAX_PLAYERS, NewMatch};
 pub use derby::Derby;
 pub use game::{
-    BlobHash, ControlBytes, Game, Seat, SeatChange, TICKS_PER_SECOND, Tick, TickInputs,
+    BlobHash, ControlBytes, Game, PREDICTION_WINDOW_TICKS, Seat, SeatChange, TICKS_PER_SECOND,
+    Tick, TickInputs,
 };
 pub use lag::Impairment;
 pub use output::{DesyncReport, FinalTick, Notice, Output, PredictedTick, Refusal, Version};
@@ -31,7 +32,7 @@ pub use runner::{JoinError, Runner};
 pub use session::decoders;
 pub use session::{ChatLine, Denied, Lobby, MAX_CHAT_CHARS, Member, MemberId, Session};
 pub use status::{PeerInfo, Stats, Status};
-pub use sync_test::{PREDICTION_WINDOW_TICKS, SyncMismatch, SyncTest};
+pub use sync_test::{SyncMismatch, SyncTest};
 pub use transport::{
     Channel, LinkEvent, LinkFacts, LinkId, MAX_MESSAGE_BYTES, Offline, Route, Transport,
 };

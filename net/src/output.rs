@@ -100,6 +100,7 @@ pub struct DesyncReport<G: Game> {
 #[non_exhaustive]
 pub enum Notice {
     /// A player, maybe this one, has a seat.
+    #[non_exhaustive]
     Joined {
         /// The first final tick with the player in it.
         tick: Tick,
@@ -111,6 +112,7 @@ pub enum Notice {
         returned: bool,
     },
     /// A player is gone, and a bot drives their car.
+    #[non_exhaustive]
     Left {
         /// The first final tick without the player.
         tick: Tick,
@@ -129,6 +131,7 @@ pub enum Notice {
         fork_tick: Option<Tick>,
     },
     /// This peer was out of sync, and took the state of the others.
+    #[non_exhaustive]
     Healed {
         /// The tick of the state that it took.
         tick: Tick,
@@ -231,6 +234,7 @@ pub enum Refusal {
 
 /// What must be equal for two peers to play together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Version {
     /// The version of the messages.
     pub protocol: u16,

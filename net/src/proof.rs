@@ -21,6 +21,19 @@ impl Identity {
     pub fn public_key(&self) -> PublicKey {
         PublicKey(self.0.verifying_key().to_bytes())
     }
+
+    pub(crate) fn sign(&self, text: &[u8]) -> Signature {
+        let signature = self.0.sign(text);
+        Signature(*signature.r_bytes(), *signature.s_bytes())
+    }
+}
+
+impl PublicKey {
+    pub(crate) fn has_signed(self, text: &[u8], Signature(r, s): Signature) -> bool {
+        let signature = ed25519_dalek::Signature::from_components(r, s);
+        VerifyingKey::from_bytes(&self.0)
+            .is_ok_and(|key| key.verify_strict(text, &signature).is_ok())
+    }
 }
 
 impl fmt::Display for PublicKey {
@@ -55,18 +68,15 @@ impl Statement {
     }
 
     pub(crate) fn sign(&self, identity: &Identity) -> Signature {
-        let signature = identity.0.sign(&self.0);
-        Signature(*signature.r_bytes(), *signature.s_bytes())
+        identity.sign(&self.0)
     }
 
-    pub(crate) fn is_signed(&self, by: PublicKey, Signature(r, s): Signature) -> bool {
-        let signature = ed25519_dalek::Signature::from_components(r, s);
-        VerifyingKey::from_bytes(&by.0)
-            .is_ok_and(|key| key.verify_strict(&self.0, &signature).is_ok())
+    pub(crate) fn is_signed(&self, by: PublicKey, signature: Signature) -> bool {
+        by.has_signed(&self.0, signature)
     }
 }
 
-/// An Ed25519 signature of a [`Statement`].
+/// An Ed25519 signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Signature([u8; 32], [u8; 32]);
 

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use ggrs::{GgrsError, GgrsRequest, SessionBuilder, SyncTestSession};
 
-use crate::game::{Game, Tick, TickInputs};
-
-/// How many ticks a player may run ahead of the inputs that it holds.
-pub const PREDICTION_WINDOW_TICKS: Tick = 16;
+use crate::game::{Game, PREDICTION_WINDOW_TICKS, Tick, TickInputs};
 
 const RING_TICKS: usize = PREDICTION_WINDOW_TICKS as usize + 1;
 
 /// Running a tick again gave another result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("tick {tick} came out differently when it was run again")]
+#[non_exhaustive]
 pub struct SyncMismatch {
     /// The first tick that differed.
     pub tick: Tick,

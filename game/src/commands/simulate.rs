@@ -133,9 +133,6 @@ impl Simulation {
         let controls = scripted
             .zip(0..)
             .map(|(it, seat)| (Seat(seat), it.to_bytes()));
-        TickInputs {
-            changes: Vec::new(),
-            controls: controls.collect(),
-        }
+        TickInputs::new(Vec::new(), controls.collect())
     }
 }

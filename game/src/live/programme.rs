@@ -186,9 +186,9 @@ fn make(
     };
     let (content, state) = new_match::set_up(options, &lineup)?;
     let vehicles = content.vehicles().iter();
-    Ok(NewMatch {
-        arena: content.arena().to_bytes().to_vec(),
-        vehicles: vehicles.map(|it| it.to_bytes().to_vec()).collect(),
+    Ok(NewMatch::new(
+        content.arena().to_bytes().to_vec(),
+        vehicles.map(|it| it.to_bytes().to_vec()).collect(),
         state,
-    })
+    ))
 }

@@ -119,10 +119,7 @@ fn write(mut place: Place, queue: &Receiver<Order>, warn: &Sender<String>, newes
             .elapsed()
             .unwrap_or_default()
             .as_secs() as u32;
-        let label = Label {
-            unix_time_s,
-            recorded_by: recorded_by.borrow().clone(),
-        };
+        let label = Label::new(unix_time_s, recorded_by.borrow().clone());
         let created = place.create(unix_time_s);
         let path = created.as_ref().ok().map(|(_, path)| path.clone());
         *newest.lock().unwrap_or_else(PoisonError::into_inner) = path;

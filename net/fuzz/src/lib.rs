@@ -18,10 +18,7 @@ pub static CONTENT: LazyLock<Content> = LazyLock::new(|| {
 pub static STATE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let vehicle = CONTENT.vehicles()[0].to_bytes();
     let changes = (0..3).flat_map(|seat| [taken(seat, vehicle), SeatChange::Left(Seat(seat))]);
-    let mut inputs = TickInputs {
-        changes: changes.collect(),
-        controls: Vec::new(),
-    };
+    let mut inputs = TickInputs::new(changes.collect(), Vec::new());
     let mut state = State::new(&CONTENT, &Setup::new(Mode::Deathmatch));
     for _ in 0..600 {
         Derby.step(&CONTENT, &mut state, &std::mem::take(&mut inputs));
@@ -49,10 +46,7 @@ fn taken(seat: u8, vehicle: &[u8]) -> SeatChange {
 
 /// Whatever was accepted must be safe to play.
 pub fn step_a_while(content: &Content, mut state: State, changes: Vec<SeatChange>) {
-    let mut inputs = TickInputs {
-        changes,
-        controls: vec![(Seat(0), [127, 60, 0, 0])],
-    };
+    let mut inputs = TickInputs::new(changes, vec![(Seat(0), [127, 60, 0, 0])]);
     for _ in 0..5 {
         Derby.step(content, &mut state, &inputs);
         inputs.changes.clear();

@@ -6,8 +6,7 @@ use miniz_oxide::{deflate, inflate};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ReplayError;
-use crate::game::MAX_TICK;
-use crate::game::Tick;
+use crate::game::{MAX_TICK, Tick};
 
 /// The first byte is not text, so that no text file begins like this.
 const MAGIC: [u8; 8] = *b"\x89CRUMPLE";

@@ -34,6 +34,7 @@ pub enum ReplayError {
     },
     /// Some of its bytes are wrong.
     #[error("it is damaged in bytes {} to {}, near tick {tick}: {reason}", bytes.start(), bytes.end())]
+    #[non_exhaustive]
     Damaged {
         /// The wrong ones are among these.
         bytes: RangeInclusive<u64>,

@@ -17,11 +17,22 @@ pub(super) const REVISION: u32 = 1;
 
 /// What only the recording program knows.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Label {
     /// When recording began, in seconds since 1970.
     pub unix_time_s: u32,
     /// The name of the player who recorded it, if any did.
     pub recorded_by: String,
+}
+
+impl Label {
+    /// Of a recording that this player begins at this time.
+    pub fn new(unix_time_s: u32, recorded_by: String) -> Self {
+        Self {
+            unix_time_s,
+            recorded_by,
+        }
+    }
 }
 
 /// The first chunk of a replay. Nothing in it is proved.

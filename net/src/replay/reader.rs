@@ -103,6 +103,7 @@ impl<R: Read + Seek> Replay<R> {
     }
 
     /// How many ticks' worth of samples have been decoded so far, with each keyframe as one sample.
+    #[doc(hidden)]
     pub fn decoded_ticks(&self) -> u64 {
         self.decoded_ticks
     }

@@ -97,8 +97,9 @@ impl<S: Storage, F: FnMut() -> io::Result<(S, Label)>> Recorder<S, F> {
 
     /// Closes the file, if one is open.
     pub fn finish(&mut self) -> io::Result<()> {
-        self.upheaval = Upheaval::default();
-        (self.writer.take()).map_or(Ok(()), |writer| writer.finish(None))
+        // A lobby that gives way to another ends its match, so no snapshot follows that news.
+        let fork = std::mem::take(&mut self.upheaval).fork;
+        (self.writer.take()).map_or(Ok(()), |writer| writer.finish(fork))
     }
 
     fn try_record(&mut self, kind: Kind) -> io::Result<()> {

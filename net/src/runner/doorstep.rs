@@ -44,6 +44,17 @@ pub(super) enum Verdict {
     Create,
 }
 
+/// How far a peer in a lobby has come with fetching its match.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Fetching {
+    /// It has all that there is to have.
+    Done,
+    /// A download ends by itself once no piece comes.
+    Downloading,
+    /// It waits for a snapshot or the log. This is the shortest round trip to anyone.
+    Asking(Option<Duration>),
+}
+
 /// How long this peer has spent in each kind of waiting.
 #[derive(Debug, Default)]
 pub(super) struct Doorstep {
@@ -97,19 +108,21 @@ impl Doorstep {
         Ok(Verdict::Wait)
     }
 
-    /// For a peer that is fetching a match. `nearest` is the shortest round trip to anyone.
+    /// For a peer in a lobby. Pieces and snapshots win it no time back: they come even over a round
+    /// trip at which it never gets the log.
     pub(super) fn await_match(
         &mut self,
-        is_stuck: bool,
-        nearest: Option<Duration>,
+        fetching: Fetching,
         step: Duration,
     ) -> Result<(), JoinError> {
-        match nearest.filter(|&it| it > MAX_PLAYING_ROUND_TRIP) {
-            _ if !is_stuck => self.distant = Duration::ZERO,
-            Some(round_trip) if runs_out(&mut self.distant, step, DISTANT_PATIENCE) => {
-                return Err(JoinError::Slow(round_trip));
+        match fetching {
+            Fetching::Done => self.distant = Duration::ZERO,
+            Fetching::Asking(Some(round_trip)) if round_trip > MAX_PLAYING_ROUND_TRIP => {
+                if runs_out(&mut self.distant, step, DISTANT_PATIENCE) {
+                    return Err(JoinError::Slow(round_trip));
+                }
             }
-            _ => {}
+            Fetching::Asking(_) | Fetching::Downloading => {}
         }
         Ok(())
     }
@@ -197,20 +210,15 @@ mod tests {
     }
 
     #[test]
-    fn a_distant_joiner_gives_up_only_once_nothing_comes() {
+    fn a_distant_joiner_gives_up_unless_it_gets_the_log_however_much_it_downloads() {
         let mut doorstep = Doorstep::default();
-        let mut wait = |is_stuck, trip| doorstep.await_match(is_stuck, Some(trip), SECOND * 10);
-        let far = SECOND * 4;
-        for (is_stuck, trip) in [
-            (true, SECOND),
-            (true, SECOND),
-            (true, far),
-            (false, far),
-            (true, far),
-        ] {
-            assert_eq!(wait(is_stuck, trip), Ok(()));
+        let mut wait = |fetching| doorstep.await_match(fetching, SECOND * 10);
+        let [near, far] = [1, 3].map(|seconds| Fetching::Asking(Some(SECOND * seconds)));
+        let download = Fetching::Downloading;
+        for fetching in [near, near, far, Fetching::Done, far, download, download] {
+            assert_eq!(wait(fetching), Ok(()));
         }
-        assert_eq!(wait(true, far), Err(JoinError::Slow(far)));
+        assert_eq!(wait(far), Err(JoinError::Slow(SECOND * 3)));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crate::lag::{Impairment, Lagged};
 use crate::webrtc::{RoomStatus, RoomWatch, WebRtcTransport};
 use crate::{Game, Lobby, Offline, Output, Session, Status, Tick};
 pub use doorstep::JoinError;
-use doorstep::{Doorstep, Verdict};
+use doorstep::{Doorstep, Fetching, Verdict};
 
 /// Links are polled at least this often, so that a ping or an acknowledgement never waits a tick.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
@@ -35,6 +35,18 @@ struct Online {
     progress: (Tick, u64),
 }
 
+fn fetching<G: Game + Clone>(lobby: &Lobby<G>) -> Fetching {
+    let adrift = lobby.session().filter(|session| session.is_adrift());
+    match adrift.map(Session::status) {
+        None => Fetching::Done,
+        Some(Status::Downloading { .. }) => Fetching::Downloading,
+        Some(_) => {
+            let others = lobby.members().into_iter().filter(|it| !it.is_me);
+            Fetching::Asking(others.map(|it| it.ping).min())
+        }
+    }
+}
+
 impl Online {
     fn mind_the_door<G: Game + Clone>(
         &mut self,
@@ -56,21 +68,7 @@ impl Online {
             let is_stuck = std::mem::replace(&mut self.progress, progress) == progress;
             let is_seatless = lobby.session().is_some_and(|it| it.seat().is_none());
             self.doorstep.endure(is_stuck && is_seatless, &room, step)?;
-            let is_fetching = matches!(
-                lobby.status(),
-                Status::Searching | Status::Downloading { .. }
-            );
-            let members = if is_fetching {
-                lobby.members()
-            } else {
-                Vec::new()
-            };
-            let nearest = members
-                .iter()
-                .filter(|it| !it.is_me)
-                .map(|it| it.ping)
-                .min();
-            self.doorstep.await_match(is_stuck, nearest, step)?;
+            self.doorstep.await_match(fetching(lobby), step)?;
         } else if self.doorstep.consider(&room, step)? == Verdict::Create {
             lobby.found();
         }

@@ -47,3 +47,14 @@ impl Clock {
         self.lead_ticks += (lead_ticks - self.lead_ticks) * SMOOTHING;
     }
 }
+
+/// Keeps `since` at the time when the condition began to hold, and returns whether that is long ago.
+pub(super) fn has_lasted(
+    since: &mut Option<Duration>,
+    holds: bool,
+    patience: Duration,
+    now: Duration,
+) -> bool {
+    *since = holds.then(|| since.unwrap_or(now));
+    since.is_some_and(|since| now >= since + patience)
+}

@@ -90,12 +90,8 @@ mod tests {
     const HASH: BlobHash = BlobHash([9; 32]);
 
     fn claim(number: u8) -> Claim {
-        let key = Identity::from_bytes([number; 32])
-            .0
-            .verifying_key()
-            .to_bytes();
         Claim {
-            key,
+            key: Identity::from_bytes([number; 32]).public_key().0,
             instance: 1,
             name: format!("p{number}"),
             vehicle: HASH,

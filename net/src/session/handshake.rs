@@ -3,13 +3,13 @@
 //! Each sends a hello with a fresh challenge, and answers the other's with a signed claim. The
 //! signature covers the link's binding too, so it is worth nothing on any other link.
 
-use ed25519_dalek::{Signature, Signer, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
 use super::codec;
 use super::seats::{Claim, is_clean_name};
 use crate::config::Identity;
 use crate::output::{Notice, Refusal, Version};
+use crate::proof::{PublicKey, Signature};
 
 const MAGIC: [u8; 8] = *b"crumple\0";
 
@@ -68,7 +68,7 @@ impl Hello {
 #[derive(Serialize, Deserialize)]
 struct Proof {
     claim: Claim,
-    signature: ([u8; 32], [u8; 32]),
+    signature: Signature,
 }
 
 fn signed_text(claim: &Claim, challenge: &Challenge, binding: &Binding) -> Vec<u8> {
@@ -81,26 +81,18 @@ pub(super) fn prove(
     challenge: &Challenge,
     binding: &Binding,
 ) -> Vec<u8> {
-    let signature = identity.0.sign(&signed_text(claim, challenge, binding));
     codec::encode(&Proof {
         claim: claim.clone(),
-        signature: (*signature.r_bytes(), *signature.s_bytes()),
+        signature: identity.sign(&signed_text(claim, challenge, binding)),
     })
 }
 
 /// The claim in a proof, if its key signed it together with our challenge and this link's binding.
 pub(super) fn verify(bytes: &[u8], challenge: &Challenge, binding: &Binding) -> Option<Claim> {
-    let Proof {
-        claim,
-        signature: (r, s),
-    } = codec::decode(bytes)?;
-    let key = VerifyingKey::from_bytes(&claim.key).ok()?;
-    key.verify_strict(
-        &signed_text(&claim, challenge, binding),
-        &Signature::from_components(r, s),
-    )
-    .ok()?;
-    is_clean_name(&claim.name).then_some(claim)
+    let Proof { claim, signature } = codec::decode(bytes)?;
+    let text = signed_text(&claim, challenge, binding);
+    (PublicKey(claim.key).has_signed(&text, signature) && is_clean_name(&claim.name))
+        .then_some(claim)
 }
 
 #[cfg(test)]
@@ -109,9 +101,8 @@ mod tests {
     use crate::game::BlobHash;
 
     fn claim_of(identity: &Identity) -> Claim {
-        let key = identity.0.verifying_key().to_bytes();
         Claim {
-            key,
+            key: identity.public_key().0,
             instance: 1,
             name: "Ann".to_owned(),
             vehicle: BlobHash([0; 32]),

@@ -8,8 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::epoch::{Epoch, EpochId};
 use crate::config::MAX_PLAYERS;
-use crate::game::MAX_TICK;
-use crate::game::{ControlBytes, Seat, TICKS_PER_SECOND, Tick, TickInputs};
+use crate::game::{ControlBytes, MAX_TICK, Seat, TICKS_PER_SECOND, Tick, TickInputs};
 use crate::proof::RunningHash;
 
 const LOG_TICKS: usize = 60 * TICKS_PER_SECOND as usize;

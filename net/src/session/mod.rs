@@ -214,6 +214,11 @@ impl<G: Game> Session<G> {
         self.context.live_peers().map(info).collect()
     }
 
+    /// Whether this peer neither plays, nor is fed the log, nor holds the match for others.
+    pub(crate) fn is_adrift(&self) -> bool {
+        matches!(&self.role, Role::Follower(follower) if follower.is_adrift())
+    }
+
     fn player(&self) -> Option<&Player<G>> {
         match &self.role {
             Role::Player(player, _) => Some(player),

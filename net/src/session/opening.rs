@@ -58,7 +58,7 @@ pub(super) fn prepare<G: Game>(
 
 pub(super) fn links(game: &impl Game, config: &Config) -> Links {
     let claim = Claim {
-        key: config.identity.0.verifying_key().to_bytes(),
+        key: config.identity.public_key().0,
         instance: codec::short_hash(&("instance", config.entropy)),
         name: clean_name(&config.name),
         vehicle: BlobHash::of(&config.vehicle),

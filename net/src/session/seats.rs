@@ -1,9 +1,9 @@
 //! Who a peer is, and sets of seats.
 
+use crumple_sim::MAX_NAME_CHARS;
 use serde::{Deserialize, Serialize};
 
 use super::codec;
-use crate::config::MAX_NAME_CHARS;
 use crate::game::{BlobHash, Seat};
 
 /// Names one run of one peer. It is a hash of the peer's key, so only the key's owner can answer to it.

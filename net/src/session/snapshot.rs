@@ -20,7 +20,7 @@ const MAX_STATE_BYTES: usize = 16 << 20;
 /// Packing happens between two ticks, and higher levels take much longer for little gain.
 const DEFLATE_LEVEL: u8 = 3;
 
-pub(super) fn pack<G: Game>(game: &G, state: &G::State) -> Vec<u8> {
+fn pack<G: Game>(game: &G, state: &G::State) -> Vec<u8> {
     deflate::compress_to_vec(&game.encode_state(state), DEFLATE_LEVEL)
 }
 

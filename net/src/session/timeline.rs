@@ -7,10 +7,11 @@ use super::content::Loaded;
 use super::context::Context;
 use super::epoch::Epoch;
 use super::log::{Controls, Entry, Lineage, Log, Step};
-use crate::game::{BlobHash, Game, Seat, TICKS_PER_SECOND, Tick, TickInputs};
+use crate::game::{
+    BlobHash, Game, PREDICTION_WINDOW_TICKS, Seat, TICKS_PER_SECOND, Tick, TickInputs,
+};
 use crate::output::{FinalTick, PredictedTick};
 use crate::proof::{Evidence, RunningHash};
-use crate::sync_test::PREDICTION_WINDOW_TICKS;
 
 /// Players compare digests, and snapshots are taken, at multiples of this.
 pub(super) const CHECKPOINT_TICKS: Tick = 30;

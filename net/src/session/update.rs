@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::clock::TICK;
+use super::clock::{TICK, has_lasted};
 use super::follower::Change;
 use super::player::Player;
 use super::rivalry::Rivalry;
@@ -81,12 +81,8 @@ impl<G: Game> Session<G> {
             peers.peek().is_some() && peers.all(|(id, peer)| !peer.has_match() && context.me() < id)
         };
         let is_ours_to_create = self.timeline.is_none() && is_first();
-        self.matchless_since =
-            is_ours_to_create.then(|| self.matchless_since.unwrap_or(context.now));
-        if self
-            .matchless_since
-            .is_some_and(|since| context.now >= since + MATCHLESS_PATIENCE)
-        {
+        let since = &mut self.matchless_since;
+        if has_lasted(since, is_ours_to_create, MATCHLESS_PATIENCE, context.now) {
             self.create_match();
         }
     }

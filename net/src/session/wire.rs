@@ -10,8 +10,7 @@ use super::fragments::Reliable;
 use super::log::{Lineage, MAX_LINEAGE, PackedStep, Position};
 use super::seats::{PeerId, SeatSet, is_clean_name};
 use crate::config::MAX_PLAYERS;
-use crate::game::MAX_TICK;
-use crate::game::{BlobHash, ControlBytes, Seat, Tick};
+use crate::game::{BlobHash, ControlBytes, MAX_TICK, Seat, Tick};
 use crate::proof::{RunningHash, Signature};
 
 /// Raise this with any change to the messages or to what peers expect of each other.

@@ -68,6 +68,7 @@ pub enum RoomStatus {
     /// The first try to enter it has not ended.
     Entering,
     /// In the room.
+    #[non_exhaustive]
     Inside {
         /// Whether it was empty when this peer entered.
         came_first: bool,
@@ -82,6 +83,7 @@ pub enum RoomStatus {
     },
     /// Signalling is away, so nobody new can link with this peer. Only links through its relay
     /// are lost, and the transport keeps trying.
+    #[non_exhaustive]
     Outside {
         /// Why, as a phrase.
         reason: String,

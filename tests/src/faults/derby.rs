@@ -47,11 +47,8 @@ pub fn match_from(content: &Content, state: State) -> NewMatch<State> {
         .vehicles()
         .iter()
         .map(|vehicle| vehicle.to_bytes().to_vec());
-    NewMatch {
-        arena: content.arena().to_bytes().to_vec(),
-        vehicles: vehicles.collect(),
-        state,
-    }
+    let arena = content.arena().to_bytes().to_vec();
+    NewMatch::new(arena, vehicles.collect(), state)
 }
 
 /// Gives every ninth prop, from `first` on, a hit that nothing stock survives.

@@ -78,6 +78,7 @@ impl ToyState {
             }
             SeatChange::Left(seat) => (*seat, Some(true), false),
             SeatChange::Returned(seat) => (*seat, Some(false), true),
+            _ => return false,
         };
         let index = self.seats.iter().position(|taken| taken.0 == seat);
         let old = index.map(|index| self.seats.remove(index).1);
@@ -184,11 +185,8 @@ impl Game for Toy {
 
 impl Rig for Toy {
     fn new_match(&self) -> NewMatch<ToyState> {
-        NewMatch {
-            arena: padded("arena", self.content_padding),
-            vehicles: Vec::new(),
-            state: ToyState::default(),
-        }
+        let arena = padded("arena", self.content_padding);
+        NewMatch::new(arena, Vec::new(), ToyState::default())
     }
 
     fn vehicle(&self, number: usize) -> Vec<u8> {

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crumple_net::replay::{Cause, Ending, Stretch, Verdict};
-use crumple_net::{Config, Derby, Identity, Tick};
+use crumple_net::replay::{Cause, Ending, Entry, Stretch, Verdict};
+use crumple_net::{Config, Derby, Identity, Notice, Output, Tick};
 use crumple_sim::{Mode, Setup};
 use crumple_tests::faults::{INTERNET, World, match_of_bots, seconds};
-use crumple_tests::replay::{Chunks, Shelf, fingerprint, open, verdict};
+use crumple_tests::replay::{Chunks, Shelf, bots, fingerprint, open, simulate, verdict};
 
 /// A room whose peers all record.
 struct Room {
@@ -38,7 +38,7 @@ impl Room {
         let recorder = Rc::new(RefCell::new(shelf.recorder()));
         let closer = Rc::clone(&recorder);
         self.world.peers[index].witness = Some(Box::new(move |output| {
-            if let Some(entry) = crumple_net::replay::Entry::of(output) {
+            if let Some(entry) = Entry::of(output) {
                 recorder.borrow_mut().record(entry).unwrap();
             }
         }));
@@ -204,6 +204,19 @@ fn the_loser_of_a_split_closes_its_replay_and_begins_another() {
     let rejoined = sound(rejoined);
     assert_eq!(causes(&rejoined), [Cause::LostSplit]);
     assert_eq!(signed(&rejoined.stretches[0]), [Some(1800); 3]);
+}
+
+#[test]
+fn a_match_that_ends_because_its_lobby_gave_way_is_marked_as_the_loser() {
+    let shelf = Shelf::default();
+    let mut recorder = shelf.recorder();
+    let start = bots("bowl", 1, &Setup::new(Mode::Deathmatch));
+    simulate(start, 5, |_, _, entry| recorder.record(entry).unwrap());
+    let news = Output::<Derby>::Notice(Notice::SplitLost { fork_tick: None });
+    recorder.record(Entry::of(&news).unwrap()).unwrap();
+    recorder.finish().unwrap();
+    let ending = open(&shelf.only_file()).unwrap().ending();
+    assert_eq!(ending, Ending::LostSplit { fork_tick: None });
 }
 
 /// The forger plays another match from the same start, and has the true one's signatures to hand.

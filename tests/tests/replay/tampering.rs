@@ -53,6 +53,15 @@ fn missing_events_models_and_inputs_are_caught() {
 }
 
 #[test]
+fn a_model_slipped_in_after_the_last_frame_is_caught() {
+    let fault = fault_after(|file| {
+        let (model, end) = (file.find(b"MODL", 0).clone(), file.0.len() - 1);
+        file.0.insert(end, model);
+    });
+    assert_eq!(fault, (BRAWL_TICKS, "playback: stage".into()));
+}
+
+#[test]
 fn a_replay_of_another_version_plays_without_its_input_track_and_names_the_version() {
     let mut old = Chunks::of(&BRAWL);
     old.find(b"HEAD", 0).payload[1] = 2;

@@ -115,6 +115,6 @@ fn the_sync_test_passes_a_sound_game_at_a_window_of_at_least_12() {
 
 #[test]
 fn the_sync_test_names_the_tick_that_differs() {
-    assert_eq!(sync_test(Some(50), true), Err(SyncMismatch { tick: 50 }));
-    assert_eq!(sync_test(Some(50), false), Err(SyncMismatch { tick: 50 }));
+    assert_eq!(sync_test(Some(50), true).unwrap_err().tick, 50);
+    assert_eq!(sync_test(Some(50), false).unwrap_err().tick, 50);
 }

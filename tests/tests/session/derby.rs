@@ -200,7 +200,7 @@ fn in_a_match_full_of_bots_a_player_replaces_one() {
 fn eight_bots_pass_the_sync_test_unless_a_field_is_corrupted() {
     let (content, NewMatch { state, .. }) = sturdy_bots(&["sedan"; 8]);
     let corrupted = sync_test(&content, state.clone(), 60, Some(40));
-    assert_eq!(corrupted.err(), Some(SyncMismatch { tick: 40 }));
+    assert_eq!(corrupted.err().map(|mismatch| mismatch.tick), Some(40));
     let last = sync_test(&content, state, 600, None).unwrap();
     assert!(
         Frame::new(&content, &last)

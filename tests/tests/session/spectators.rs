@@ -1,6 +1,7 @@
 //! Spectators: how they are fed, and that players never wait for them.
 
 use crumple_net::Status;
+use crumple_net::memory::Conditions;
 use crumple_tests::faults::{INTERNET, Toy, World, seconds};
 
 fn fed_by(world: &mut World<Toy>, index: usize) -> usize {
@@ -125,4 +126,17 @@ fn ticks_run_to_catch_up_are_marked_as_old() {
     let age_of = |tick| world.peers[2].inputs[&tick].1;
     assert!(age_of(tick + 60) > 8 * 60);
     assert!(age_of(world.peers[2].stats().final_tick) < 30);
+}
+
+/// Neither part of a split match can tell whether the other's snapshot is right.
+#[test]
+fn asking_a_near_peer_again_to_confirm_a_snapshot_keeps_within_its_limit_on_requests() {
+    let mut world = World::playing(Toy::default(), Conditions::default(), 1, 2);
+    world.separate(&[0], &[1]);
+    world.run_for(seconds(3));
+    let spectator = world.add_spectator(2);
+    world.run_for(seconds(3));
+    assert_eq!(world.peers[spectator].status(), Status::Spectating);
+    let bad_packets = [0, 1].map(|player| world.peers[player].stats().bad_packets);
+    assert_eq!(bad_packets, [0, 0]);
 }

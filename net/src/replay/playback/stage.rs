@@ -112,6 +112,9 @@ pub(in crate::replay) fn decode_arena(bytes: &[u8]) -> Option<ArenaView> {
             arena.props.len(),
             arena.hazards.len(),
             arena.bays.len(),
+            arena.surfaces.len(),
+            arena.prop_kinds.len(),
+            arena.checkpoints.len(),
         ];
         let mut sizes = (arena.solids.iter().map(|solid| solid.size))
             .chain(arena.prop_kinds.iter().map(|kind| kind.size))
@@ -133,6 +136,7 @@ pub(in crate::replay) fn decode_model(bytes: &[u8]) -> Option<ModelView> {
     super::decode(bytes).filter(|model: &ModelView| {
         let counts = [
             model.hulls.len(),
+            model.zones.len(),
             model.wheels.len(),
             model.parts.len(),
             model.panes.len(),
@@ -149,4 +153,32 @@ pub(in crate::replay) fn decode_model(bytes: &[u8]) -> Option<ModelView> {
             && wheels.all(|size| is_size(size, MAX_MODEL_SIDE_M))
             && carriers.all(|part| usize::from(part) < model.parts.len())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replay::playback::encode;
+
+    /// An empty record takes one byte, so a small file could otherwise fill gigabytes with them.
+    #[test]
+    fn zones_and_checkpoints_have_limits() {
+        let has_zones = |count| {
+            let body = Box3 {
+                min: [0.0; 3],
+                max: [1.0; 3],
+            };
+            let mut model = ModelView::default();
+            (model.resolution, model.bounds, model.hulls) = ([4; 3], body, vec![body]);
+            model.zones.resize(count, Default::default());
+            decode_model(&encode(&model)).is_some()
+        };
+        assert!(has_zones(MAX_FITTINGS) && !has_zones(MAX_FITTINGS + 1));
+        let has_checkpoints = |count| {
+            let mut arena = ArenaView::default();
+            arena.checkpoints.resize(count, Default::default());
+            decode_arena(&encode(&arena)).is_some()
+        };
+        assert!(has_checkpoints(MAX_SCENERY) && !has_checkpoints(MAX_SCENERY + 1));
+    }
 }

@@ -115,7 +115,15 @@ impl<R: Read + Seek> Verifier<'_, R> {
                 _ => {}
             }
         }
-        Ok(())
+        // No block follows to check these, and a file may be cut between a vehicle and its models.
+        match &self.content {
+            Some(content)
+                if !self.is_scenery_checked && !scenery_of(content).starts_with(&self.scenery) =>
+            {
+                Err(fault(tick, "playback: stage"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn define(&mut self, chunk: &Chunk) -> Result<(), ReplayError> {
@@ -139,17 +147,10 @@ impl<R: Read + Seek> Verifier<'_, R> {
             .content
             .clone()
             .ok_or_else(|| fault(tick, "missing inputs"))?;
-        if !std::mem::replace(&mut self.is_scenery_checked, true) {
-            let Stage { arena, models, .. } = Stage::new(&content);
-            let payloads = [playback::encode(&arena)]
-                .into_iter()
-                .chain(models.iter().map(playback::encode));
-            if !payloads
-                .map(|it| BlobHash::of(&it))
-                .eq(self.scenery.iter().copied())
-            {
-                return Err(fault(tick, "playback: stage"));
-            }
+        if !std::mem::replace(&mut self.is_scenery_checked, true)
+            && scenery_of(&content) != self.scenery
+        {
+            return Err(fault(tick, "playback: stage"));
         }
         Ok(content)
     }
@@ -227,6 +228,14 @@ impl<R: Read + Seek> Verifier<'_, R> {
         }
         run.play(content, block, witness)
     }
+}
+
+/// The arena and models that a recorder writes for this content, in order.
+fn scenery_of(content: &Content) -> Vec<BlobHash> {
+    let Stage { arena, models, .. } = Stage::new(content);
+    let payloads =
+        std::iter::once(playback::encode(&arena)).chain(models.iter().map(playback::encode));
+    payloads.map(|payload| BlobHash::of(&payload)).collect()
 }
 
 fn started<'a>(run: &'a mut Option<Run>, chunk: &Chunk) -> Result<&'a mut Run, ReplayError> {

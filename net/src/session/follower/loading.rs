@@ -21,21 +21,29 @@ use crate::status::Status;
 /// A second peer that cannot tell within this time is on another branch or dead, and has no say.
 const CHECK_PATIENCE: Duration = Duration::from_secs(1);
 
+/// One that cannot tell yet is asked again after this long, which keeps within its limit on requests.
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
+
 pub(super) struct Loading {
     offer: Offer,
     /// The peer whose confirmation we are waiting for.
     second: Option<PeerId>,
+    /// When to ask it, unless its answer is on the way.
+    ask_at: Option<Duration>,
     began_at: Duration,
 }
 
-fn ask_second<G: Game>(context: &mut Context<G>, second: PeerId, offer: &Offer) {
-    context.links.send(
-        second,
-        &Message::Check {
-            position: offer.position(),
-            checksum: offer.checksum,
-        },
-    );
+impl Loading {
+    fn ask_second_if_due<G: Game>(&mut self, context: &mut Context<G>) {
+        if let Some(second) = self.second
+            && self.ask_at.take_if(|at| context.now >= *at).is_some()
+        {
+            let (position, checksum) = (self.offer.position(), self.offer.checksum);
+            context
+                .links
+                .send(second, &Message::Check { position, checksum });
+        }
+    }
 }
 
 /// The report has both states if we got as far as the snapshot's tick.
@@ -97,12 +105,10 @@ impl Follower {
         let second = witnesses
             .max_by_key(|(_, peer)| (peer.is_playing(), peer.heard_at))
             .map(|(id, _)| id);
-        if let Some(second) = second {
-            ask_second(context, second, &offer);
-        }
         source.phase = Phase::Loading(Box::new(Loading {
             offer,
             second,
+            ask_at: Some(context.now),
             began_at: context.now,
         }));
         self.unrun.clear();
@@ -116,10 +122,7 @@ impl Follower {
         position: Position,
         agrees: Option<bool>,
     ) -> Result<(), Dropped> {
-        let Some(Phase::Loading(loading)) = self.source.as_mut().map(|source| &mut source.phase)
-        else {
-            return Err(Dropped::Stale);
-        };
+        let loading = self.loading_mut().ok_or(Dropped::Stale)?;
         if loading.second != Some(from) || loading.offer.position() != position {
             return Err(Dropped::Stale);
         }
@@ -130,7 +133,7 @@ impl Follower {
                 self.shun_source(context);
             }
             None if context.now < loading.began_at + CHECK_PATIENCE => {
-                ask_second(context, from, &loading.offer)
+                loading.ask_at = Some(context.now + CHECK_INTERVAL);
             }
             None => {}
         }
@@ -145,12 +148,22 @@ impl Follower {
         Some((source.peer, loading))
     }
 
+    fn loading_mut(&mut self) -> Option<&mut Loading> {
+        match &mut self.source.as_mut()?.phase {
+            Phase::Loading(loading) => Some(loading),
+            Phase::Asking | Phase::Following => None,
+        }
+    }
+
     /// Returns whether the timeline was replaced.
     pub(super) fn load<G: Game>(
         &mut self,
         context: &mut Context<G>,
         timeline: &mut Option<Timeline<G>>,
     ) -> bool {
+        if let Some(loading) = self.loading_mut() {
+            loading.ask_second_if_due(context);
+        }
         let Some((peer, loading)) = self.loading() else {
             return false;
         };

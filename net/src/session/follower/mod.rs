@@ -97,6 +97,10 @@ impl Follower {
             .map(|source| source.peer)
     }
 
+    pub(super) fn is_adrift(&self) -> bool {
+        self.feeder().is_none() && self.gathering.is_none()
+    }
+
     /// Live players in the branch that we follow.
     fn players<G: Game>(&self, context: &Context<G>) -> u8 {
         self.feeder()

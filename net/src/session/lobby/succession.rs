@@ -11,6 +11,7 @@ use super::company::{Company, Other};
 use super::wire::{Agenda, Standing};
 use crate::game::Game;
 use crate::output::{Notice, Output};
+use crate::session::clock::has_lasted;
 use crate::session::door::Door;
 use crate::session::seats::PeerId;
 use crate::session::update::MATCHLESS_PATIENCE;
@@ -31,17 +32,6 @@ pub(super) struct Succession {
     departed: Option<PeerId>,
     /// Since when we and another organiser have both shown a standing.
     contested_since: Option<Duration>,
-}
-
-/// Keeps `since` at the time when the condition began to hold, and returns whether that is long ago.
-pub(super) fn has_lasted(
-    since: &mut Option<Duration>,
-    holds: bool,
-    patience: Duration,
-    now: Duration,
-) -> bool {
-    *since = holds.then(|| since.unwrap_or(now));
-    since.is_some_and(|since| now >= since + patience)
 }
 
 impl Company {

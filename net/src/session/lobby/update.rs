@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::company::Heard;
 use super::lanes::{Lanes, MAX_MARK};
-use super::succession::has_lasted;
 use super::wire::{Attendance, Fixture};
 use super::{Attended, Lobby};
 use crate::config::Config;
 use crate::game::Game;
 use crate::output::{Notice, Output, Refusal};
+use crate::session::clock::has_lasted;
 use crate::session::update::PAUSE;
 use crate::session::{Session, codec};
 use crate::status::Status;

@@ -6,13 +6,12 @@ use std::time::Duration;
 use super::Player;
 use super::predictor::Predictor;
 use super::stream::Stream;
-use crate::game::{ControlBytes, Game, Tick};
+use crate::game::{ControlBytes, Game, PREDICTION_WINDOW_TICKS, Tick};
 use crate::session::clock::TICK;
 use crate::session::context::Context;
 use crate::session::epoch::Epoch;
 use crate::session::log::{Controls, Step};
 use crate::session::timeline::Timeline;
-use crate::sync_test::PREDICTION_WINDOW_TICKS;
 
 /// Reports ride with inputs, so only a player who withholds them brings us near this.
 const MAX_UNSETTLED_TICKS: usize = 120;

@@ -8,10 +8,9 @@ use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState};
 
 use super::socket::Socket;
 use super::stream::Stream;
-use crate::game::{ControlBytes, Seat, Tick};
+use crate::game::{ControlBytes, PREDICTION_WINDOW_TICKS, Seat, Tick};
 use crate::session::epoch::Epoch;
 use crate::session::log::Controls;
-use crate::sync_test::PREDICTION_WINDOW_TICKS;
 
 /// ggrs must never drop a player by itself: it cannot do so safely with three or more.
 const NEVER: Duration = Duration::from_secs(24 * 60 * 60);

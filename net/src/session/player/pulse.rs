@@ -24,13 +24,8 @@ impl<G: Game> Player<G> {
         due: Tick,
     ) {
         self.ticks_since_pulse = self.ticks_since_pulse.saturating_add(due);
-        if self.ticks_since_pulse
-            < if self.mates.len() > MAX_MATES_AT_FULL_RATE {
-                2
-            } else {
-                1
-            }
-        {
+        let interval_ticks = 1 + Tick::from(self.mates.len() > MAX_MATES_AT_FULL_RATE);
+        if self.ticks_since_pulse < interval_ticks {
             return;
         }
         self.ticks_since_pulse = 0;

@@ -75,7 +75,8 @@ impl Drop for PortMapping {
     fn drop(&mut self) {
         self.stop = None;
         if let Ok(removed) = self.removed.get_mut() {
-            let _else_the_lease_runs_out = removed.recv_timeout(PATIENCE);
+            // A request may be under way, and the removal comes after it.
+            let _else_the_lease_runs_out = removed.recv_timeout(2 * PATIENCE);
         }
     }
 }
@@ -122,7 +123,7 @@ impl Lease {
         local: SocketAddrV4,
         stopped: &mut oneshot::Receiver<()>,
     ) -> Result<(SocketAddrV4, Self), MappingError> {
-        let first_error = match ask(nat_pmp::Lease::open(local)).await {
+        let first_error = match nat_pmp::Lease::open(local).await {
             Ok((outside, lease)) => return Ok((outside, Self::NatPmp(lease))),
             Err(error) => error,
         };
@@ -130,8 +131,7 @@ impl Lease {
             router = ask(upnp::find_router(*local.ip())) => router.map_err(|_| first_error)?,
             _ = stopped => return Err(MappingError::NoRouter),
         };
-        let opened = timeout(PATIENCE, upnp::Lease::open(router, local)).await;
-        let (outside, lease) = opened.unwrap_or(Err(MappingError::Refused))?;
+        let (outside, lease) = upnp::Lease::open(router, local).await?;
         Ok((outside, Self::Upnp(Box::new(lease))))
     }
 

@@ -24,6 +24,13 @@ impl Lease {
         let routes = std::fs::read_to_string("/proc/net/route").unwrap_or_default();
         let router = default_gateway(&routes).ok_or(MappingError::NoRouter)?;
         let port = NonZeroU16::new(local.port()).ok_or(MappingError::Refused)?;
+        Self::open_at(router, port).await
+    }
+
+    async fn open_at(
+        router: Ipv4Addr,
+        port: NonZeroU16,
+    ) -> Result<(SocketAddrV4, Self), MappingError> {
         let outside = natpmp::external_address(router.into(), Some(TIMEOUTS)).await;
         let outside = check_outside(outside.map_err(explain)?)?;
         let options = PortMappingOptions {
@@ -31,9 +38,14 @@ impl Lease {
             lifetime_seconds: Some(LEASE.as_secs() as u32),
             timeout_config: Some(TIMEOUTS),
         };
-        let mapping = natpmp::port_mapping(router.into(), InternetProtocol::Tcp, port, options);
+        let tcp = InternetProtocol::Tcp;
+        let mapping = natpmp::port_mapping(router.into(), tcp, port, options).await;
+        if matches!(mapping, Err(Failure::Timeout | Failure::InvalidResponse(_))) {
+            // Only the answer may have been lost, and the port be open all the same.
+            _ = natpmp::try_drop_mapping(router.into(), tcp, Some(port), Some(TIMEOUTS)).await;
+        }
         // It has told its address, so even silence is a refusal.
-        let mapping = mapping.await.map_err(|_| MappingError::Refused)?;
+        let mapping = mapping.map_err(|_| MappingError::Refused)?;
         let outside = SocketAddrV4::new(outside, mapping.external_port().get());
         Ok((outside, Self(mapping)))
     }
@@ -88,5 +100,47 @@ mod tests {
             eth0 0001A8C0 00000000 0001 0 0 100 00FFFFFF 0 0 0";
         assert_eq!(default_gateway(routes), Some([192, 168, 1, 254].into()));
         assert_eq!(default_gateway(""), None);
+    }
+
+    /// Asks a router of our own, which answers with these result codes: one for its address, and one for
+    /// a mapping, or none. Returns the error, and the lifetime of each mapping that was asked for.
+    #[cfg(target_os = "linux")]
+    async fn refusal(of_address: u8, of_mapping: Option<u8>) -> (MappingError, Vec<u32>) {
+        // The protocol fixes the port, so each run has a loopback address to itself.
+        let router = Ipv4Addr::new(127, fastrand::u8(1..), fastrand::u8(..), 1);
+        let socket = tokio::net::UdpSocket::bind((router, crab_nat::GATEWAY_PORT));
+        let (socket, mut lifetimes) = (socket.await.unwrap(), Vec::new());
+        let serve = async {
+            let mut request = [0; 12];
+            while let Ok((_, client)) = socket.recv_from(&mut request).await {
+                let answer = if request[1] == 0 {
+                    vec![0, 128, 0, of_address, 0, 0, 0, 1, 203, 0, 113, 7]
+                } else {
+                    lifetimes.push(u32::from_be_bytes(*request.last_chunk().unwrap()));
+                    let Some(code) = of_mapping else { continue };
+                    [&[0, 130, 0, code, 0, 0, 0, 1], &request[4..]].concat()
+                };
+                socket.send_to(&answer, client).await.unwrap();
+            }
+        };
+        let error = tokio::select! {
+            opened = Lease::open_at(router, NonZeroU16::new(4000).unwrap()) => opened.err(),
+            () = serve => None,
+        };
+        lifetimes.dedup();
+        (error.expect("no port is opened"), lifetimes)
+    }
+
+    #[tokio::test]
+    #[cfg(target_os = "linux")]
+    async fn a_refusal_is_named_and_a_mapping_whose_answer_is_lost_is_taken_back() {
+        use MappingError::{DoubleNat, Refused};
+        let [success, not_authorised, no_network, no_resources] = [0, 2, 3, 4];
+        assert_eq!(refusal(not_authorised, None).await, (Refused, vec![]));
+        assert_eq!(refusal(no_network, None).await, (DoubleNat, vec![]));
+        for code in [not_authorised, no_resources] {
+            assert_eq!(refusal(success, Some(code)).await, (Refused, vec![600]));
+        }
+        assert_eq!(refusal(success, None).await, (Refused, vec![600, 0]));
     }
 }
