@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::bank::Bank;
 use super::ear::{Ear, Path};
-use super::{Candidate, Clock, Voice, VoiceId, keep_foremost};
+use super::{Candidate, Clock, INAUDIBLE_GAIN, Voice, VoiceId, keep_foremost};
 use crate::score::{Place, Role, Side, Source, Strike};
 use crate::synth::{Air, Clip, Hit, signed};
 
@@ -79,21 +79,27 @@ impl Hits {
         let with_path = |&strike: &Strike| Some((strike, ear.path(strike.place, strike.role)?));
         let rank = |(strike, path): &(Strike, Path)| strike.layer.gain * path.gain * path.priority;
         let mut strikes: Vec<_> = strikes.iter().filter_map(with_path).collect();
+        // However far off a replay puts a hit, it must not be kept waiting for ever.
+        strikes.retain(|(strike, path)| strike.layer.gain * path.gain > INAUDIBLE_GAIN);
         strikes.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        let (mut echo_gain, last) = (0.0_f32, self.started + MAX_STARTS);
+        let (mut echo_gain, mut echo_delay_s) = (0.0, 0.0);
+        let last = self.started + MAX_STARTS;
         for (strike, path) in strikes {
             if self.started == last {
                 break;
             }
             let is_started = self.start(strike, path.air(false), path.delay_s(), pitch);
-            if is_started && strike.role == Role::Crash && strike.layer.gain > LEAST_ECHOED_GAIN {
-                echo_gain = echo_gain.max(ECHO_GAIN * strike.layer.gain * path.echo_gain());
+            let is_echoed = strike.role == Role::Crash && strike.layer.gain > LEAST_ECHOED_GAIN;
+            let gain = ECHO_GAIN * strike.layer.gain * path.echo_gain();
+            if is_started && is_echoed && gain > echo_gain {
+                (echo_gain, echo_delay_s) = (gain, path.delay_s());
             }
         }
         for place in Side::BOTH.map(Place::Around) {
             let (role, layer) = (Role::Crash, Hit::Echo.at(echo_gain));
             if let Some(path) = ear.path(place, role).filter(|_| echo_gain > 0.0) {
-                self.start(Strike { role, place, layer }, path.air(false), 0.0, pitch);
+                let echo = Strike { role, place, layer };
+                self.start(echo, path.air(false), echo_delay_s, pitch);
             }
         }
     }
@@ -178,5 +184,29 @@ fn gap_s(hit: Hit) -> f32 {
         Hit::Catch | Hit::Stall | Hit::Backfire => 0.9,
         Hit::Shift | Hit::Springs | Hit::Splash | Hit::Echo => 0.35,
         _ => 0.15,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::Vec3;
+    use crumple_sim::view::Frame;
+
+    use super::*;
+    use crate::Listener;
+
+    #[test]
+    fn a_hit_too_far_off_to_be_heard_is_not_waited_for() {
+        let (listener, frame) = (Listener::default(), Frame::default());
+        for (distance_m, waiting) in [(500.0, 1), (1e12, 0)] {
+            let strike = Strike {
+                role: Role::Crash,
+                place: Place::Point(distance_m * Vec3::X),
+                layer: Hit::Thud.at(0.3),
+            };
+            let mut hits = Hits::default();
+            hits.strike(&[strike], &Ear::new(&listener, &frame), 1.0);
+            assert_eq!(hits.ringing.len(), waiting, "{distance_m} m");
+        }
     }
 }

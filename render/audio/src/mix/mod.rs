@@ -1,6 +1,7 @@
 //! Decides what the listener hears now. It knows nothing of the sound device, so tests can listen to it.
 
 mod bank;
+mod cues;
 mod ear;
 mod headroom;
 mod hits;
@@ -14,16 +15,16 @@ use crumple_sim::view::Stage;
 
 use crate::score::{Composer, Looks, Loop, Maker, Score};
 use crate::synth::{Air, Clip};
-use crate::{Cue, Listener, Soundtrack};
+use crate::{Listener, Soundtrack};
 pub(crate) use bank::{Bank, Recording};
+use cues::Cues;
 use ear::Ear;
 use headroom::{Level, Limiter};
 use hits::Hits;
 
 /// The most loops that sound at once, and the most voices of all kinds.
 const LOOP_BUDGET: usize = 40;
-const CUE_BUDGET: usize = 4;
-pub(crate) const MAX_VOICES: usize = LOOP_BUDGET + hits::BUDGET + CUE_BUDGET;
+pub(crate) const MAX_VOICES: usize = LOOP_BUDGET + hits::BUDGET + cues::BUDGET;
 /// A newcomer must be this much louder to take a playing loop's place, so that two do not take turns.
 const INCUMBENT_ADVANTAGE: f32 = 1.5;
 /// 54 dB down: not worth a voice.
@@ -78,13 +79,6 @@ struct Candidate {
     priority: f32,
 }
 
-/// A cue that is still sounding.
-struct Chime {
-    id: VoiceId,
-    cue: Cue,
-    played_s: f32,
-}
-
 #[derive(Default)]
 pub(crate) struct Mixer {
     pub bank: Bank,
@@ -92,8 +86,7 @@ pub(crate) struct Mixer {
     stage: Option<Arc<Stage>>,
     looping: HashSet<VoiceId>,
     hits: Hits,
-    chimes: Vec<Chime>,
-    chimes_started: u64,
+    cues: Cues,
     limiter: Limiter,
     last_tick: u32,
     standstill_s: f32,
@@ -113,6 +106,7 @@ impl Mixer {
             self.hits.stop();
         }
         self.hits.advance(clock);
+        self.cues.advance(clock);
         let mut voices = Vec::new();
         if let Some((stage, frame)) = &soundtrack.scene {
             self.set_stage(stage);
@@ -136,7 +130,8 @@ impl Mixer {
             voices.extend(self.hits.hear(&ear, &mut self.bank));
             news.cues.extend(score.cues);
         }
-        voices.extend(self.hear_cues(&news.cues, listener, clock));
+        self.cues.start(&news.cues);
+        voices.extend(self.cues.hear(listener, &mut self.bank));
 
         let gain = self.limiter.gain(&voices, clock.elapsed_s) * listener.volume.clamp(0.0, 1.0);
         let limited = |Candidate { voice, .. }| Voice {
@@ -189,59 +184,6 @@ impl Mixer {
         keep_foremost(&mut loops, LOOP_BUDGET);
         self.looping = loops.iter().map(|candidate| candidate.voice.id).collect();
         loops
-    }
-
-    /// Cues have voices of their own, which no crash can take.
-    fn hear_cues(&mut self, new: &[Cue], listener: &Listener, clock: &Clock) -> Vec<Candidate> {
-        for chime in &mut self.chimes {
-            chime.played_s = clock.played_s(chime.id, chime.played_s, 1.0);
-        }
-        for &cue in new {
-            if !self
-                .chimes
-                .iter()
-                .any(|it| it.cue == cue && it.played_s == 0.0)
-            {
-                self.chimes_started += 1;
-                let (id, played_s) = (VoiceId::Cue(self.chimes_started), 0.0);
-                self.chimes.push(Chime { id, cue, played_s });
-            }
-        }
-        self.chimes
-            .drain(..self.chimes.len().saturating_sub(CUE_BUDGET));
-        let mut heard = Vec::new();
-        self.chimes.retain(|chime| {
-            let voice = Voice {
-                id: chime.id,
-                clip: Clip::Cue(chime.cue),
-                air: Air::Clear,
-                gain: chime.cue.gain() * listener.balance.interface.clamp(0.0, 1.0),
-                rate: 1.0,
-                pan: 0.0,
-            };
-            let ahead = self
-                .bank
-                .get(voice.clip, voice.air)
-                .level_after(chime.played_s);
-            let (level, priority) = (ahead.times(voice.gain), 1.0);
-            heard.push(Candidate {
-                voice,
-                level,
-                priority,
-            });
-            ahead.peak > 0.0
-        });
-        heard
-    }
-}
-
-impl Cue {
-    fn gain(self) -> f32 {
-        match self {
-            Self::Move => 0.1,
-            Self::Confirm | Self::Back | Self::Refuse | Self::Score => 0.14,
-            Self::Count | Self::Go | Self::Finish => 0.24,
-        }
     }
 }
 

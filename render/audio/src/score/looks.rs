@@ -40,8 +40,7 @@ impl Looks {
             ))
         };
         let treads = (0..=u8::MAX).filter_map(|surface| self.tread(surface));
-        let tyres = treads
-            .flat_map(|tread| [false, true].map(|is_sliding| Clip::Tread { tread, is_sliding }));
+        let tyres = treads.flat_map(Tread::clips);
         stage.models.iter().filter_map(clips).flatten().chain(tyres)
     }
 

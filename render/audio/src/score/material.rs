@@ -97,8 +97,9 @@ pub(super) fn write_bounces(score: &mut Score, scene: &Scene) {
             }
         };
     for body in scene.frame.loose.iter().filter(|body| !body.asleep) {
-        let is_same = |was: &&LooseView| (was.id, was.kind) == (body.id, body.kind);
-        if let Some(was) = before.loose.iter().find(is_same) {
+        let found = before.loose.binary_search_by_key(&body.id, |was| was.id);
+        let was = found.ok().map(|index| &before.loose[index]);
+        if let Some(was) = was.filter(|was| was.kind == body.kind) {
             let sound = |blow_mps| wreckage(scene, body, blow_mps);
             bounce(
                 body.pose.position,

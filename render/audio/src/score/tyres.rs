@@ -39,10 +39,7 @@ fn rolls_and_skids(scene: &Scene, car: &Car) -> Vec<Source> {
         };
         let (looks, surface) = (&scene.looks, contact.surface);
         let ([roll, skid], volume) = match (looks.tread(surface), looks.surface(surface)) {
-            (Some(tread), _) => (
-                [false, true].map(|is_sliding| Clip::Tread { tread, is_sliding }),
-                tread.0.volume,
-            ),
+            (Some(tread), _) => (tread.clips(), tread.0.volume),
             (None, Some(sound)) => ([Clip::Roll(sound), Clip::Skid(sound)], 1.0),
             (None, None) => continue,
         };

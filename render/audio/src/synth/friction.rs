@@ -5,10 +5,14 @@ use std::hash::{Hash, Hasher};
 use crumple_assets::look::{RollingSound, TyreSound};
 use fastrand::Rng;
 
+use super::Clip;
 use super::filter::Filter;
-use super::signal::{Signal, between};
+use super::signal::{DECAY_LENGTHS, Signal, between};
 
 const LOOP_S: f32 = 2.5;
+/// The most grains that ring at once, on average. More are only noise, and a peer's look could ask for
+/// so many that the window would wait seconds for them.
+const MAX_GRAINS_AT_ONCE: f32 = 128.0;
 
 /// A low rumble, a wash of noise and grains, each with its level, and all coming in surges.
 struct Texture {
@@ -16,7 +20,10 @@ struct Texture {
     wash: f32,
     wash_hz: f32,
     grains: f32,
-    grain: Grain,
+    /// Whether they are bubbles, and not the ticks of stones or crystals.
+    bubbles: bool,
+    /// For how many turns each rings.
+    grain_turns: f32,
     grains_per_s: f32,
     grain_hz: [f32; 2],
     /// How unsteady it is, from 0 to 1, and how fast.
@@ -24,12 +31,11 @@ struct Texture {
     surge_hz: f32,
 }
 
-#[derive(Clone, Copy)]
-enum Grain {
-    /// A stone or a crystal that rings for this many turns.
-    Tick(f32),
-    /// A bubble that does.
-    Bubble(f32),
+struct Grain {
+    at_s: f32,
+    pitch_hz: f32,
+    decay_s: f32,
+    gain: f32,
 }
 
 /// A surface's own recipe, as the name of its clips. Its numbers have been checked, so none is NaN.
@@ -47,48 +53,54 @@ impl Hash for Tread {
 }
 
 impl Tread {
+    /// Rolling, and sliding.
+    pub(crate) fn clips(self) -> [Clip; 2] {
+        let tread = self;
+        [false, true].map(|is_sliding| Clip::Tread { tread, is_sliding })
+    }
+
     pub(super) fn record(self, is_sliding: bool, rng: &mut Rng) -> Signal {
+        self.texture(is_sliding).record(rng)
+    }
+
+    fn texture(self, is_sliding: bool) -> Texture {
         let Self(own) = self;
-        let grain = if own.bubbles {
-            Grain::Bubble
-        } else {
-            Grain::Tick
-        };
         let roll = Texture {
             rumble: own.rumble,
             wash: own.wash,
             wash_hz: own.wash_pitch,
             grains: own.grains,
-            grain: grain(own.grain_ring),
+            bubbles: own.bubbles,
+            grain_turns: own.grain_ring,
             grains_per_s: own.grain_rate,
             grain_hz: own.grain_pitch,
             surge: own.surge,
             surge_hz: own.surge_rate,
         };
-        if is_sliding { roll.sliding() } else { roll }.record(rng)
+        if is_sliding { roll.sliding() } else { roll }
     }
 }
 
 impl Texture {
     fn of(sound: RollingSound) -> Self {
-        use Grain::{Bubble, Tick};
         use RollingSound::*;
         #[rustfmt::skip]
-        let (rumble, wash, wash_hz, grains, grain, grains_per_s, grain_hz, surge, surge_hz) = match sound {
-            Asphalt => (0.55, 0.9,    800.0, 0.1,  Tick(1.0),      12.0, [  200.0,   600.0], 0.12, 14.0),
-            Dirt    => (0.8,  0.25, 1_300.0, 1.1,  Tick(2.5),     520.0, [1_200.0, 6_000.0], 0.4,  16.0),
-            Grass   => (1.0,  0.2,  5_200.0, 0.4,  Tick(0.7),      30.0, [   90.0,   220.0], 0.5,   8.0),
-            Mud     => (0.5,  0.6,    380.0, 1.0,  Bubble(2.0),   110.0, [  250.0, 1_300.0], 0.95, 11.0),
-            Swamp   => (0.45, 0.2,  1_700.0, 1.0,  Bubble(6.0),    34.0, [  110.0,   480.0], 0.6,   4.0),
-            Snow    => (0.25, 0.1,  2_600.0, 1.0,  Tick(3.0),   1_100.0, [  900.0, 1_900.0], 0.9,  34.0),
-            Water   => (0.2,  1.0,  3_000.0, 0.65, Bubble(11.0),  210.0, [  600.0, 3_200.0], 0.5,   6.0),
+        let (rumble, wash, wash_hz, grains, grain_turns, grains_per_s, grain_hz, surge, surge_hz) = match sound {
+            Asphalt => (0.55, 0.9,    800.0, 0.1,   1.0,    12.0, [  200.0,   600.0], 0.12, 14.0),
+            Dirt    => (0.8,  0.25, 1_300.0, 1.1,   2.5,   520.0, [1_200.0, 6_000.0], 0.4,  16.0),
+            Grass   => (1.0,  0.2,  5_200.0, 0.4,   0.7,    30.0, [   90.0,   220.0], 0.5,   8.0),
+            Mud     => (0.5,  0.6,    380.0, 1.0,   2.0,   110.0, [  250.0, 1_300.0], 0.95, 11.0),
+            Swamp   => (0.45, 0.2,  1_700.0, 1.0,   6.0,    34.0, [  110.0,   480.0], 0.6,   4.0),
+            Snow    => (0.25, 0.1,  2_600.0, 1.0,   3.0, 1_100.0, [  900.0, 1_900.0], 0.9,  34.0),
+            Water   => (0.2,  1.0,  3_000.0, 0.65, 11.0,   210.0, [  600.0, 3_200.0], 0.5,   6.0),
         };
         Self {
             rumble,
             wash,
             wash_hz,
             grains,
-            grain,
+            bubbles: matches!(sound, Mud | Swamp | Water),
+            grain_turns,
             grains_per_s,
             grain_hz,
             surge,
@@ -108,16 +120,35 @@ impl Texture {
         }
     }
 
+    /// They fall at random times, so those that fit the budget are spread as evenly as all would be.
+    fn scatter(&self, rng: &mut Rng) -> Vec<Grain> {
+        let grains = (0..(self.grains_per_s * LOOP_S) as u32).map(|_| {
+            let pitch_hz = between(self.grain_hz[0], self.grain_hz[1], rng);
+            Grain {
+                at_s: LOOP_S * rng.f32(),
+                pitch_hz,
+                decay_s: self.grain_turns / pitch_hz,
+                gain: between(0.1, 1.0, rng),
+            }
+        });
+        let mut budget_s = MAX_GRAINS_AT_ONCE * LOOP_S;
+        let fits = |grain: &Grain| {
+            budget_s -= DECAY_LENGTHS * grain.decay_s;
+            budget_s >= 0.0
+        };
+        grains.take_while(fits).collect()
+    }
+
     fn record(&self, rng: &mut Rng) -> Signal {
         let blank = Signal::looped(LOOP_S);
         let mut grains = blank.clone();
-        for _ in 0..(self.grains_per_s * LOOP_S) as u32 {
-            let pitch_hz = between(self.grain_hz[0], self.grain_hz[1], rng);
-            let (at_s, gain) = (LOOP_S * rng.f32(), between(0.1, 1.0, rng));
-            match self.grain {
-                Grain::Tick(turns) => grains.ring(at_s, pitch_hz, turns / pitch_hz, gain),
-                Grain::Bubble(turns) => grains.bubble(at_s, pitch_hz, turns / pitch_hz, gain),
-            }
+        let add = if self.bubbles {
+            Signal::bubble
+        } else {
+            Signal::ring
+        };
+        for it in self.scatter(rng) {
+            add(&mut grains, it.at_s, it.pitch_hz, it.decay_s, it.gain);
         }
         let (rumble, wash) = (blank.rumble(130.0, rng), blank.band(self.wash_hz, 0.9, rng));
         let surges = blank.wander(self.surge_hz, rng);
@@ -193,4 +224,25 @@ pub(super) fn creak(rng: &mut Rng) -> Signal {
         );
     }
     hinge.master(1.6)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_densest_recipe_is_thinned_and_no_stock_surface_is() {
+        let rng = &mut Rng::with_seed(0);
+        let mut sound = TyreSound::default();
+        (sound.grain_rate, sound.grain_ring) = (1_500.0, 12.0);
+        sound.grain_pitch = [80.0; 2];
+        // Of the 11,250 that it asks for, each of which rings for over a second.
+        assert_eq!(Tread(sound).texture(true).scatter(rng).len(), 304);
+
+        for sound in RollingSound::ALL {
+            let texture = Texture::of(sound).sliding();
+            let asked = (texture.grains_per_s * LOOP_S) as usize;
+            assert_eq!(texture.scatter(rng).len(), asked, "{sound:?}");
+        }
+    }
 }

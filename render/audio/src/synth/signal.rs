@@ -11,7 +11,7 @@ pub(super) const SAMPLE_RATE_HZ: u32 = 44_100;
 pub(super) const SAMPLE_PERIOD_S: f32 = 1.0 / SAMPLE_RATE_HZ as f32;
 
 /// After this many time constants a decay is 60 dB down.
-const DECAY_LENGTHS: f32 = 7.0;
+pub(super) const DECAY_LENGTHS: f32 = 7.0;
 /// The last part of a sound that plays once, over which it fades out.
 const FADE_OUT_SHARE: f32 = 0.2;
 

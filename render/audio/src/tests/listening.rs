@@ -120,13 +120,16 @@ fn a_car_is_heard_on_its_side_and_fainter_and_duller_from_afar() {
 }
 
 #[test]
-fn a_far_hit_arrives_at_the_speed_of_sound() {
+fn a_far_hit_and_its_echo_arrive_at_the_speed_of_sound() {
     let (mut studio, impact) = unheard_impact();
     studio.listener.car = None;
     studio.listener.camera.translation.x = 115.0;
-    studio.mix(&[impact]);
-    let waited = (1..60).find(|_| has_hit(&studio.mix(&[]), Hit::Crunch));
-    assert!((17..=20).contains(&waited.unwrap()), "{waited:?}");
+    let mut mixes = vec![studio.mix(&[impact])];
+    mixes.extend((1..60).map(|_| studio.mix(&[])));
+    for hit in [Hit::Crunch, Hit::Echo] {
+        let waited = mixes.iter().position(|it| has_hit(it, hit)).unwrap();
+        assert!((17..=20).contains(&waited), "{hit:?} took {waited} ticks");
+    }
 }
 
 #[test]
