@@ -7,7 +7,7 @@ use crumple_sim::view::{Box3, CarView, EventKind, Frame, ModelView, Stage};
 use crumple_sim::{CarId, PanePhase, PartPhase};
 
 use crate::motion::transform;
-use crate::{Feed, ShownCars, Step, lattice};
+use crate::{Feed, ShownCars, Step, boxes, lattice};
 
 /// How long a hit stays marked, and how many are.
 const HIT_LIFE_S: f64 = 3.0;
@@ -267,6 +267,5 @@ fn body_colour(asleep: bool) -> Color {
 
 /// What takes a unit cube to this box.
 fn box_place(bounds: Box3) -> Transform {
-    let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
-    Transform::from_translation(min.midpoint(max)).with_scale(max - min)
+    Transform::from_translation(boxes::middle(bounds)).with_scale(boxes::size(bounds))
 }

@@ -3,13 +3,15 @@
 use bevy::prelude::*;
 use crumple_sim::view::{LatticeView, ModelView};
 
+use crate::boxes;
+
 fn last_node(model: &ModelView) -> Vec3 {
     Vec3::from(model.resolution.map(f32::from)) - 1.0
 }
 
 /// The distance between neighbouring nodes along each axis.
-pub(crate) fn node_spacing(model: &ModelView) -> Vec3 {
-    (Vec3::from(model.bounds.max) - Vec3::from(model.bounds.min)) / last_node(model)
+fn node_spacing(model: &ModelView) -> Vec3 {
+    boxes::size(model.bounds) / last_node(model)
 }
 
 /// Where a node is on an undamaged car, in model space.

@@ -7,6 +7,7 @@
 mod arena;
 mod atlas;
 mod bodywork;
+mod boxes;
 mod camera;
 mod car;
 mod debris;

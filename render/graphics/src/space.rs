@@ -12,6 +12,7 @@ use rapier3d::prelude::{
     QueryFilter, RigidBodyBuilder, RigidBodyHandle, Rotation, SharedShape, Vector,
 };
 
+use crate::mesh::bits;
 use crate::motion::{Mover, transform};
 use crate::{Feed, Step};
 
@@ -57,7 +58,10 @@ pub(crate) struct Body(RigidBodyHandle);
 impl Hull {
     /// The hull of points about the origin. Points that enclose nothing get a thin box.
     pub(crate) fn around(points: impl Iterator<Item = Vec3>) -> Self {
-        let points: Vec<Vector> = points.map(vector).collect();
+        let mut points: Vec<Vec3> = points.collect();
+        points.sort_unstable_by_key(|&point| bits(point));
+        points.dedup();
+        let points: Vec<Vector> = points.into_iter().map(vector).collect();
         let reach = |reach: Vector, point: &Vector| reach.max(point.abs());
         let half = points.iter().fold(Vector::splat(0.002), reach);
         let hull = SharedShape::convex_hull(&points)
@@ -69,6 +73,10 @@ impl Hull {
 impl Space {
     pub(crate) fn new(arena: &ArenaView) -> Self {
         let mut world = PhysicsWorld::new();
+        // Anything as thin as a shard counts as fast, and would be swept in every step. Its soft prediction is enough.
+        world.integration_parameters.max_ccd_substeps = 0;
+        // Pieces meet only the ground and what stands on it, so there are no stacks to hold up.
+        world.integration_parameters.num_solver_iterations = 2;
         for collider in arena
             .solids
             .iter()

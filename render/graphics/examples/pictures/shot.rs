@@ -87,16 +87,14 @@ impl Shot {
     pub(crate) fn aim(&self, studio: &mut Studio, frame: &Frame) -> Result<(), String> {
         studio.set(self.viewpoint(frame)?);
         studio.set(self.debug);
-        studio.set(FlyInput {
-            look_back: self.view == View::Back,
-            ..FlyInput::default()
-        });
-        let usual = Lens::default();
-        studio.set(Lens {
-            fov_deg: self.fov_deg.unwrap_or(usual.fov_deg),
-            fixed_fov_deg: self.fov_deg.unwrap_or(usual.fixed_fov_deg),
-            shake: 0.0,
-        });
+        let (mut input, mut lens) = (FlyInput::default(), Lens::default());
+        input.look_back = self.view == View::Back;
+        lens.shake = 0.0;
+        if let Some(fov_deg) = self.fov_deg {
+            (lens.fov_deg, lens.fixed_fov_deg) = (fov_deg, fov_deg);
+        }
+        studio.set(input);
+        studio.set(lens);
         Ok(())
     }
 

@@ -8,6 +8,8 @@ use crumple_sim::view::{ArenaView, TerrainView};
 use crate::palette::{linear, rgb};
 
 pub(super) const KINDS: usize = 8;
+/// Where a terrain has this surface, its gravel is cast into concrete.
+const PAVED_SURFACE: &str = "default";
 
 /// A kind of ground, in the order of `terrain.wgsl`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,6 +69,10 @@ impl Grounds {
             (row, own)
         }));
         let mut recipes = recipes();
+        recipes[Kind::Asphalt as usize].roadwork = Vec2::Y;
+        if (stock.iter()).any(|&(row, _)| arena.surfaces[row] == PAVED_SURFACE) {
+            recipes[Kind::Gravel as usize].roadwork = Vec2::X;
+        }
         for (row, own) in stock.into_iter().chain(lent) {
             let recipe = &mut recipes[kinds[row] as usize];
             *recipe = own.map_or(*recipe, Recipe::from);
@@ -86,6 +92,8 @@ pub(super) struct Recipe {
     marks: Vec4,
     /// The height of lumps in metres, gloss, and how much it ripples.
     relief: Vec3,
+    /// How far it is cast in bays, and how far it is patched and cracked.
+    roadwork: Vec2,
 }
 
 impl From<GroundLook> for Recipe {
@@ -98,6 +106,7 @@ impl From<GroundLook> for Recipe {
             pool: dark,
             marks: vec4(look.speckle, look.stones, look.tracks, DRY),
             relief: vec3(look.lumps, look.gloss, 0.0),
+            roadwork: Vec2::ZERO,
         }
     }
 }
@@ -117,6 +126,6 @@ fn recipes() -> [Recipe; KINDS] {
     ]
     .map(|(colours, marks, relief)| {
         let [dark, light, pool] = colours.map(|colour| rgb(colour).to_vec3());
-        Recipe { dark, light, pool, marks: marks.into(), relief: relief.into() }
+        Recipe { dark, light, pool, marks: marks.into(), relief: relief.into(), roadwork: Vec2::ZERO }
     })
 }

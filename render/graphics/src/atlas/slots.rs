@@ -1,12 +1,17 @@
 //! Which body has which slot of the atlas, and what each slot shows.
 
+use bevy::platform::collections::{HashMap, HashSet};
+
 use crate::motion::Mover;
 
 pub(super) const SLOTS: usize = 128;
 /// Enough for the largest lattice.
 const CHUNKS_PER_SLOT: usize = 32;
 
-pub(super) struct Slots(Vec<Slot>);
+pub(super) struct Slots {
+    slots: Vec<Slot>,
+    by_holder: HashMap<Mover, u8>,
+}
 
 #[derive(Clone, Default)]
 struct Slot {
@@ -18,31 +23,35 @@ struct Slot {
 
 impl Slots {
     pub(super) fn new(count: usize) -> Self {
-        Self(vec![Slot::default(); count])
+        Self {
+            slots: vec![Slot::default(); count],
+            by_holder: HashMap::new(),
+        }
     }
 
     pub(super) fn of(&self, body: Mover) -> Option<u8> {
-        self.0
-            .iter()
-            .position(|slot| slot.holder == Some(body))
-            .map(|slot| slot as u8)
+        self.by_holder.get(&body).copied()
     }
 
     pub(super) fn holders(&self) -> impl Iterator<Item = (Mover, u8)> {
-        (self.0.iter().zip(0..)).filter_map(|(slot, index)| Some((slot.holder?, index)))
+        (self.slots.iter().zip(0..)).filter_map(|(slot, index)| Some((slot.holder?, index)))
     }
 
     /// Gives slots to the first of these bodies, and takes them from all others. A body keeps the slot it has.
     pub(super) fn allot(&mut self, damaged: impl Iterator<Item = Mover>) {
-        let served: Vec<Mover> = damaged.take(self.0.len()).collect();
-        for slot in &mut self.0 {
-            slot.holder.take_if(|holder| !served.contains(holder));
+        let Self { slots, by_holder } = self;
+        let served: Vec<Mover> = damaged.take(slots.len()).collect();
+        let is_served: HashSet<Mover> = served.iter().copied().collect();
+        for (_, slot) in by_holder.extract_if(|holder, _| !is_served.contains(holder)) {
+            slots[usize::from(slot)].holder = None;
         }
+        let mut free = (slots.iter_mut().zip(0..)).filter(|(slot, _)| slot.holder.is_none());
         for body in served {
-            if self.of(body).is_none()
-                && let Some(free) = self.0.iter_mut().find(|slot| slot.holder.is_none())
+            if !by_holder.contains_key(&body)
+                && let Some((slot, index)) = free.next()
             {
-                free.holder = Some(body);
+                slot.holder = Some(body);
+                by_holder.insert(body, index);
             }
         }
     }
@@ -53,7 +62,7 @@ impl Slots {
         slot: u8,
         hashes: impl Iterator<Item = Option<u64>>,
     ) -> impl Iterator<Item = usize> {
-        let chunks = self.0[usize::from(slot)]
+        let chunks = self.slots[usize::from(slot)]
             .shown
             .iter_mut()
             .zip(hashes)

@@ -67,13 +67,13 @@ impl Uploads {
             y: slot / 4 * 8 + chunk / 4,
             z: 0,
         };
-        let values = nodes.flat_map(|node| Vec3::from(node.offset_m).extend(node.wear).to_array());
-        self.0.push((
-            origin,
-            values
-                .flat_map(|value| ((value * STEPS).round() as i16).to_le_bytes())
-                .collect(),
-        ));
+        let mut texels = Vec::with_capacity(CHUNK_SIZE.width as usize * size_of::<[i16; 4]>());
+        for node in nodes {
+            let steps = (Vec3::from(node.offset_m).extend(node.wear) * STEPS).round();
+            let texel = steps.as_i16vec4().to_array().map(i16::to_le_bytes);
+            texels.extend_from_slice(texel.as_flattened());
+        }
+        self.0.push((origin, texels));
     }
 
     fn write(&mut self, atlas: &GpuImage, queue: &RenderQueue) {

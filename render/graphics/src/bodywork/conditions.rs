@@ -1,19 +1,18 @@
 //! A table with a row for each body that has something to show. `model.wgsl` reads the same layout.
 
-use bevy::asset::RenderAssetUsages;
 use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::TextureFormat;
 use crumple_assets::look::RippleLook;
 
-use super::tags;
+use super::{Fatigue, Table, tags};
 use crate::atlas::Atlas;
 use crate::motion::Mover;
 
 /// As many as the low byte of a tag can name.
 const ROWS: usize = 255;
-const COLUMNS: usize = 2 + 2 * RippleLook::MAX_AT_ONCE as usize;
+const COLUMNS: usize = 3 + 2 * RippleLook::MAX_AT_ONCE as usize;
 
 /// What one body shows in this picture.
 #[derive(Default)]
@@ -23,6 +22,7 @@ pub(crate) struct Condition {
     pub dirt: Vec4,
     /// The speedometer's needle and the rev counter's, each from 0 to 1.
     pub needles: Vec2,
+    pub fatigue: Fatigue,
     /// Two texels for each ripple.
     pub(super) ripples: Vec<[Vec4; 2]>,
 }
@@ -36,7 +36,9 @@ impl Condition {
             self.needles.x,
             self.needles.y,
         );
-        [first, self.dirt]
+        // A body without a slot is drawn undamaged.
+        let fatigue = self.slot.map_or(Vec4::ZERO, |_| self.fatigue.texel());
+        [first, self.dirt, fatigue]
             .into_iter()
             .chain(self.ripples.iter().flatten().copied())
             .chain(std::iter::repeat(Vec4::ZERO))
@@ -97,55 +99,10 @@ pub(super) fn publish(
     pending.truncate(ROWS);
     rows.clear();
     rows.extend(pending.iter().map(|(mover, _)| *mover).zip(0..=u8::MAX));
-    let texels = pending.iter().flat_map(|(_, condition)| condition.texels());
-    let values = texels.flat_map(|texel| texel.to_array());
-    table.show(values.flat_map(f32::to_le_bytes).collect(), &mut images);
+    let mut bytes = Vec::with_capacity(pending.len() * size_of::<[Vec4; COLUMNS]>());
+    for texel in pending.iter().flat_map(|(_, condition)| condition.texels()) {
+        bytes.extend_from_slice(texel.to_array().map(f32::to_le_bytes).as_flattened());
+    }
+    table.show(bytes, &mut images);
     pending.clear();
-}
-
-/// A small texture that the vertex shader reads, and that is sent again only when it changes.
-pub(crate) struct Table {
-    image: Handle<Image>,
-    shown: Vec<u8>,
-}
-
-impl Table {
-    pub(crate) fn new(
-        world: &mut World,
-        [columns, rows]: [usize; 2],
-        format: TextureFormat,
-    ) -> Self {
-        let size = Extent3d {
-            width: columns as u32,
-            height: rows as u32,
-            depth_or_array_layers: 1,
-        };
-        let usage = RenderAssetUsages::all();
-        let blank = Image::new_fill(
-            size,
-            TextureDimension::D2,
-            &[0; 16][..format.block_copy_size(None).unwrap_or(1) as usize],
-            format,
-            usage,
-        );
-        Self {
-            image: world.add_asset(blank),
-            shown: Vec::new(),
-        }
-    }
-
-    pub(crate) fn image(&self) -> Handle<Image> {
-        self.image.clone()
-    }
-
-    /// Replaces its first rows.
-    pub(crate) fn show(&mut self, rows: Vec<u8>, images: &mut Assets<Image>) {
-        if rows != self.shown
-            && let Some(mut image) = images.get_mut(&self.image)
-            && let Some(data) = &mut image.data
-        {
-            data[..rows.len()].copy_from_slice(&rows);
-            self.shown = rows;
-        }
-    }
 }

@@ -14,6 +14,7 @@ use crumple_sim::view::{Box3, ModelView, WheelMount};
 
 use super::Conditions;
 use crate::atlas::Atlas;
+use crate::boxes;
 use crate::mesh::read_assembly;
 use crate::palette::{LIVERIES, linear, livery};
 use crate::shaders::shader;
@@ -133,8 +134,7 @@ impl ModelUniform {
             .fold(0.1, f32::max);
         Self {
             lattice_origin: bounds.min.into(),
-            nodes_per_m: (resolution - 1).as_vec3()
-                / (Vec3::from(bounds.max) - Vec3::from(bounds.min)),
+            nodes_per_m: (resolution - 1).as_vec3() / boxes::size(bounds),
             resolution,
             paints: colours(0),
             accents: colours(1),

@@ -10,7 +10,7 @@ use crumple_sim::view::{
 use super::Conditions;
 use crate::car::Models;
 use crate::motion::{Mover, Tracked, transform};
-use crate::{Feed, lattice};
+use crate::{Feed, boxes, lattice};
 
 /// The change of speed that gives a hit a strength of 1, and a ripple of the usual radius.
 const USUAL_HIT_MPS: f32 = 9.0;
@@ -55,11 +55,10 @@ struct Pool {
 
 impl Pool {
     fn new(look: RippleLook, bounds: Box3) -> Self {
-        let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
         Self {
             look: look.tuned(),
-            centre: min.midpoint(max),
-            bounding_radius_m: min.distance(max) / 2.0,
+            centre: boxes::middle(bounds),
+            bounding_radius_m: boxes::size(bounds).length() / 2.0,
             live: Vec::new(),
         }
     }
@@ -143,11 +142,10 @@ impl<'a> Target<'a> {
     }
 
     fn prop(prop: &PropView, kind: &PropKindView) -> Self {
-        let [min, max] = [-0.5, 0.5].map(|share| kind.size.map(|side| side * share));
         Self {
             mover: prop.mover(),
             place: transform(prop.pose),
-            bounds: Box3 { min, max },
+            bounds: boxes::centred(kind.size),
             look: RippleLook::default(),
             car: None,
         }

@@ -8,6 +8,7 @@ use crumple_sim::CarId;
 use super::CLEARANCE_M;
 use super::obstacles::Obstacles;
 use super::rig::Subject;
+use crate::boxes;
 
 const REST_PITCH_RAD: f32 = 0.2;
 const MAX_PITCH_RAD: f32 = 1.35;
@@ -32,8 +33,7 @@ struct Ideal {
 
 impl Ideal {
     fn new(subject: &Subject, backward: bool) -> Self {
-        let (car, bounds) = (subject.car, subject.model.bounds);
-        let size = Vec3::from(bounds.max) - Vec3::from(bounds.min);
+        let (car, size) = (subject.car, boxes::size(subject.model.bounds));
         let trailer_m = if backward { 0.0 } else { subject.trailer_m };
         let boom = if backward {
             subject.place.forward()

@@ -77,6 +77,7 @@ impl Viewpoint {
 
 /// The player's camera settings. A value outside its range counts as the nearest end.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Lens {
     /// The field of view from top to bottom, within [`Self::FOV_DEG`]. Speed and the cabin widen it.
     pub fov_deg: f32,
@@ -114,6 +115,7 @@ impl Default for Lens {
 
 /// How the player is moving the camera. Set it for every picture.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct FlyInput {
     /// Right, up and forward, each from -1 to 1.
     pub travel: Vec3,

@@ -5,10 +5,11 @@ use bevy::prelude::*;
 use crumple_sim::view::{Box3, CarView, Frame, LatticeView, LooseKind, ModelView};
 use crumple_sim::{BodyId, PartPhase, Piece};
 
+use super::hub::facing_out;
 use super::pen::{Pen, Setting};
-use super::tyres::facing_out;
 use crate::atlas::Atlas;
-use crate::bodywork::{BodyMaterial, Conditions, Dirt, tags};
+use crate::bodywork::{BodyMaterial, Conditions, Dirt, Fatigue, tags};
+use crate::boxes::{self, middle};
 use crate::draw_list::{DrawList, Member};
 use crate::motion::Mover;
 use crate::{Feed, lattice};
@@ -20,6 +21,7 @@ pub(super) struct Debris(HashMap<(BodyId, LooseKind), Scars>);
 #[derive(Default)]
 struct Scars {
     dirt: Vec4,
+    fatigue: Fatigue,
     dents: Option<Dents>,
 }
 
@@ -31,7 +33,7 @@ struct Dents {
 
 impl Dents {
     fn new(lattice: &LatticeView, view: &ModelView, part: Box3) -> Self {
-        let half = (Vec3::from(part.max) - Vec3::from(part.min)) / 2.0;
+        let half = boxes::size(part) / 2.0;
         let sample = |index: i32| {
             let point = (ivec3(index % 3, index / 3 % 3, index / 9) - 1).as_vec3() * half;
             [
@@ -57,10 +59,6 @@ impl Dents {
     }
 }
 
-fn middle(bounds: Box3) -> Vec3 {
-    Vec3::from(bounds.min).midpoint(bounds.max.into())
-}
-
 /// What the car that lacks this piece shows where it was.
 fn scars(kind: LooseKind, frame: &Frame, feed: &Feed, dirt: &Dirt) -> Option<Scars> {
     let LooseKind::Debris {
@@ -77,12 +75,13 @@ fn scars(kind: LooseKind, frame: &Frame, feed: &Feed, dirt: &Dirt) -> Option<Sca
     Some(match piece {
         Piece::Wheel(wheel) => Scars {
             dirt: dirt.on_wheel(car.id, wheel),
-            dents: None,
+            ..default()
         },
         Piece::Part(part) => {
             let (mount, now) = view.parts.iter().zip(&car.parts).nth(part.into())?;
             Scars {
                 dirt: dirt.on_body(car.id),
+                fatigue: Fatigue::of(car),
                 dents: (now.phase == PartPhase::Detached)
                     .then(|| Dents::new(&car.lattice, view, mount.bounds)),
             }
@@ -111,7 +110,8 @@ pub(super) fn remember(
         if let Some(dents) = &scars.dents {
             atlas.offer(mover, loose.pose.position.into(), &dents.lattice);
         }
-        conditions.of(mover).dirt = scars.dirt;
+        let condition = conditions.of(mover);
+        (condition.dirt, condition.fatigue) = (scars.dirt, scars.fatigue);
         debris.0.insert(key, scars);
     }
 }

@@ -1,12 +1,13 @@
 //! Lists the pieces of every car for drawing.
 
 use bevy::prelude::*;
-use crumple_sim::PartPhase;
 use crumple_sim::view::{CarView, ModelView, PaneMount, PaneView, PartMount};
+use crumple_sim::{PanePhase, PartPhase};
 
 use super::body::PanePlane;
+use super::hub::wheel_place;
 use super::pen::{Pen, Setting};
-use super::tyres::{Tyres, wheel_place};
+use super::tyres::Tyres;
 use crate::bodywork::{BodyMaterial, Conditions, Dirt, Ripples, tags};
 use crate::camera::Aboard;
 use crate::draw_list::{DrawList, Member};
@@ -173,6 +174,9 @@ fn is_across_the_nose(part: &PartMount) -> bool {
 
 /// Where a pane's cracks start: at the hit, or as near to it as the glass goes.
 fn hit_on_pane(pane: &PaneView, mount: &PaneMount, view: &ModelView) -> Vec2 {
+    if pane.phase != PanePhase::Cracked {
+        return Vec2::ZERO;
+    }
     let plane = PanePlane::new(mount, view);
     let half = mount
         .corners

@@ -6,6 +6,7 @@ mod debris;
 mod draw;
 mod eyes;
 mod fittings;
+mod hub;
 mod imported;
 mod models;
 mod pen;

@@ -1,23 +1,24 @@
-//! Where wheels are, and how the ground presses their tyres out of round.
+//! How the ground presses tyres out of round.
 //!
 //! A moulded tyre has a row in a small table: for each of its spokes, how far the ground reaches into the
 //! tread at the inner and at the outer shoulder. The vertex shader pulls the rubber in by that much.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use crumple_sim::view::{CarView, Frame, ModelView, Stage, TyreContact, WheelMount};
+use crumple_sim::view::{Frame, Stage, TyreContact, WheelMount};
 use crumple_sim::{CarId, PropPhase};
 
+use super::hub::wheel_place;
 use super::models::Models;
 use crate::arena::{Ground, Nearby};
 use crate::atlas::Atlas;
 use crate::bodywork::Table;
 use crate::camera::Eye;
 use crate::motion::Mover;
-use crate::{Feed, Quality, ShownCars, Viewpoint, lattice};
+use crate::{Feed, Quality, ShownCars, Viewpoint};
 
 /// Directions round a tyre in which the ground is probed.
 pub(super) const SPOKES: usize = 32;
@@ -25,9 +26,6 @@ pub(super) const SPOKES: usize = 32;
 const ROWS: usize = 32;
 /// The ground never reaches deeper than this share of a tyre's radius.
 const MAX_PRESS: f32 = 0.3;
-/// A wheel in crushed metal runs out of true, by this much for each metre of dent and no more than the limit.
-const BUCKLE_RAD_PER_M: f32 = 0.5;
-const MAX_BUCKLE_RAD: f32 = 0.11;
 
 /// Millimetres pressed in, for each spoke and shoulder.
 type Imprint = [[u8; 2]; SPOKES];
@@ -62,40 +60,6 @@ impl Tyres {
     pub(super) fn row(&self, car: CarId, wheel: u8) -> Option<u8> {
         self.moulded.get(&(car, wheel)).map(|tyre| tyre.row)
     }
-}
-
-/// Turns a wheel's mesh so that its outer face is away from the car.
-pub(super) fn facing_out(mount: &WheelMount) -> Quat {
-    if mount.hub[0] < 0.0 {
-        Quat::from_rotation_y(PI)
-    } else {
-        Quat::IDENTITY
-    }
-}
-
-/// Takes a wheel's mesh to model space, unless the wheel has come off.
-pub(super) fn wheel_place(
-    feed: &Feed,
-    car: &CarView,
-    view: &ModelView,
-    wheel: u8,
-    is_dented: bool,
-) -> Option<Transform> {
-    let index = usize::from(wheel);
-    let (mount, now) = (
-        view.wheels.get(index)?,
-        car.wheels.get(index).filter(|wheel| wheel.attached)?,
-    );
-    let (earlier, blend) = feed.earlier(car);
-    let before = earlier.wheels.get(index).unwrap_or(now);
-    let rolled_rad = (now.roll_rad - before.roll_rad + PI).rem_euclid(TAU) - PI;
-    let roll = Quat::from_rotation_x(-(before.roll_rad + rolled_rad * blend));
-    let steer = Quat::from_rotation_y(before.steer_rad.lerp(now.steer_rad, blend));
-    let hub = Vec3::from(before.hub).lerp(now.hub.into(), blend);
-    let dent = is_dented.then(|| lattice::offset_at(view, &car.lattice, mount.hub.into()));
-    let buckle_rad = BUCKLE_RAD_PER_M * dent.unwrap_or_default().length();
-    let buckle = Quat::from_rotation_z(buckle_rad.min(MAX_BUCKLE_RAD));
-    Some(Transform::from_translation(hub).with_rotation(steer * roll * buckle * facing_out(mount)))
 }
 
 /// Spends the budget of moulded tyres on the watched car first, and then on the nearest.
@@ -245,7 +209,7 @@ mod tests {
         let mut nearby = ground.near(hub.translation, 0.5);
         let lying = crumple_sim::view::Pose {
             position: [0.0, 0.2, 0.0],
-            rotation: Quat::from_rotation_z(PI / 2.0).to_array(),
+            rotation: Quat::from_rotation_z(TAU / 4.0).to_array(),
         };
         nearby.add(lying, [0.4, 6.0, 0.4], true);
         let pressed = imprint(hub, 0.33, 0.2, |point| nearby.clearance(point) < 0.0);

@@ -28,6 +28,9 @@ const ROCKING_M: Vec3 = Vec3::new(0.002, 0.015, 0.002);
 const MAX_FLIGHT_TICKS: u32 = 12 * TICKS_PER_SECOND;
 /// A piece this far under the ground has gone over the edge of the arena.
 const LOST_M: f32 = 2.0;
+/// A shard falls apart in flight. It is drawn this much larger after so long, with its splinters their old size.
+const SPLINTER_SPREAD: f32 = 1.5;
+const SPLINTERING_TICKS: f32 = 10.0;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Debris>()
@@ -51,6 +54,8 @@ pub(crate) struct Breaks {
 struct Debris {
     /// Oldest first.
     pieces: VecDeque<Piece>,
+    /// The breaks of panes that have yet to be cut, oldest first.
+    uncut: VecDeque<Event>,
     /// The tick that those in flight have reached.
     tick: u32,
     /// The arena and the match that they lie in.
@@ -65,6 +70,7 @@ struct Piece {
     until_tick: Option<u32>,
     /// How far above its body it is drawn. Pieces overlap, and this keeps their faces from coinciding.
     lift_m: f32,
+    is_shard: bool,
 }
 
 enum Phase {
@@ -84,11 +90,16 @@ enum Phase {
 fn gather_breaks(feed: Res<Feed>, look: Res<Look>, mut breaks: ResMut<Breaks>) {
     let Breaks { due, early } = &mut *breaks;
     let now = feed.frame().map_or(0, |frame| frame.tick);
-    let max_age_ticks = (look.debris.max_event_age * TICKS_PER_SECOND as f32) as u32;
     early.extend(feed.events());
-    early.retain(|event| event.tick.abs_diff(now) <= max_age_ticks && !is_retracted(event, &feed));
+    early.retain(|event| is_news(event, &feed, &look));
     due.clear();
     due.extend(early.extract_if(.., |event| event.tick <= now));
+}
+
+fn is_news(event: &Event, feed: &Feed, look: &Look) -> bool {
+    let now = feed.frame().map_or(0, |frame| frame.tick);
+    let max_age_ticks = (look.debris.max_event_age * TICKS_PER_SECOND as f32) as u32;
+    event.tick.abs_diff(now) <= max_age_ticks && !is_retracted(event, feed)
 }
 
 fn is_retracted(event: &Event, feed: &Feed) -> bool {
@@ -142,13 +153,10 @@ fn fly(
     let moment = feed.time_s() * f64::from(TICKS_PER_SECOND);
     let now = (moment - 1e-3).ceil() as u32;
     let Debris { pieces, tick, .. } = &mut *debris;
-    let moves =
-        |piece: &&mut Piece| matches!(piece.phase, Phase::Waiting(_) | Phase::Flying { .. });
-    let mut moving: Vec<_> = pieces.iter_mut().filter(moves).collect();
+    let mut moving: Vec<_> = pieces.iter_mut().filter(|piece| piece.moves()).collect();
     let mut show = |piece: &Piece, place: Transform| {
         if let Ok(mut transform) = transforms.get_mut(piece.entity) {
-            transform
-                .set_if_neq(place.with_translation(place.translation + Vec3::Y * piece.lift_m));
+            transform.set_if_neq(piece.drawn(place, moment));
         }
     };
     for reached in std::mem::replace(tick, now).max(now.saturating_sub(MAX_CATCH_UP_TICKS))..now {
@@ -182,6 +190,21 @@ fn fly(
 }
 
 impl Piece {
+    fn moves(&self) -> bool {
+        matches!(self.phase, Phase::Waiting(_) | Phase::Flying { .. })
+    }
+
+    /// Where it is drawn at a moment, in ticks, if its body is at `place`.
+    fn drawn(&self, place: Transform, moment: f64) -> Transform {
+        let age_ticks = (moment - f64::from(self.cause.tick)) as f32;
+        let apart = f32::from(self.is_shard) * (age_ticks / SPLINTERING_TICKS).clamp(0.0, 1.0);
+        Transform {
+            translation: place.translation + Vec3::Y * self.lift_m,
+            rotation: place.rotation,
+            scale: Vec3::splat(1_f32.lerp(SPLINTER_SPREAD, apart)),
+        }
+    }
+
     fn take_off(&mut self, tick: u32, space: &mut Space) {
         if let Phase::Waiting(launch) = &self.phase
             && tick >= self.cause.tick

@@ -8,8 +8,9 @@ use crumple_sim::view::{Event, EventKind, Frame, PropKindView, Stage};
 use crumple_sim::{CarId, Material, PropId, TICKS_PER_SECOND};
 use fastrand::Rng;
 
-use super::{Breaks, Debris, Phase, Piece};
+use super::{Breaks, Debris, Phase, Piece, is_news};
 use crate::arena::{Ground, Look};
+use crate::camera::Eye;
 use crate::car::Models;
 use crate::mesh::{Assembly, Faces, Point, shapes};
 use crate::motion::transform;
@@ -29,6 +30,10 @@ const SHARD_CARRY: f32 = 0.45;
 /// A scorch mark's radius, as a share of its blast's.
 const SCORCH_SHARE: f32 = 0.5;
 const MAX_LIFT_M: f32 = 0.008;
+/// No more pieces than this are in flight at once, which bounds the cost of a tick.
+pub(super) const MAX_FLYING: usize = 120;
+/// A break further than this from the camera may fill only half of those places.
+const NEAR_M: f32 = 30.0;
 
 pub(super) fn scatter(
     feed: Res<Feed>,
@@ -40,13 +45,7 @@ pub(super) fn scatter(
         return;
     };
     for event in &breaks.due {
-        let [x, _, z] = event.position.map(f32::to_bits);
-        let scene = &mut Scene {
-            stage,
-            frame,
-            event,
-            random: Rng::with_seed(u64::from(x) << 32 | u64::from(z ^ event.tick)),
-        };
+        let scene = &mut Scene::new(stage, frame, event);
         let blew_up =
             |prop| (breaks.due.iter()).any(|other| other.kind == EventKind::Explosion { prop });
         let mut shed = |prop, shed| sources.shed(scene, &mut sower, prop, shed, blew_up(prop));
@@ -58,11 +57,25 @@ pub(super) fn scatter(
             EventKind::PropDestroyed { prop } => {
                 _ = [Shed::Crumbs, Shed::Rest].map(|what| shed(prop, what))
             }
+            EventKind::PaneBroken { .. } | EventKind::GlassBroken { .. } => {
+                sower.debris.uncut.push_back(*event)
+            }
+            EventKind::Explosion { .. } => _ = sources.scorch(scene, &mut sower),
+            _ => {}
+        }
+    }
+    // Cutting is slow, and one blow breaks many panes, so they take a tick each.
+    let Debris { uncut, tick, .. } = &mut *sower.debris;
+    uncut.retain(|event| event.tick <= frame.tick && is_news(event, &feed, &sources.look));
+    let turns = frame.tick.saturating_sub(*tick).max(1) as usize;
+    for event in Vec::from_iter(uncut.drain(..turns.min(uncut.len()))) {
+        let scene = &mut Scene::new(stage, frame, &event);
+        match event.kind {
+            _ if sower.room(scene) == 0 => {}
             EventKind::PaneBroken { prop } => _ = sources.break_window(scene, &mut sower, prop),
             EventKind::GlassBroken { car, pane } => {
                 _ = sources.break_car_window(scene, &mut sower, car, pane)
             }
-            EventKind::Explosion { .. } => _ = sources.scorch(scene, &mut sower),
             _ => {}
         }
     }
@@ -74,6 +87,18 @@ struct Scene<'a> {
     frame: &'a Frame,
     event: &'a Event,
     random: Rng,
+}
+
+impl<'a> Scene<'a> {
+    fn new(stage: &'a Stage, frame: &'a Frame, event: &'a Event) -> Self {
+        let [x, _, z] = event.position.map(f32::to_bits);
+        Self {
+            stage,
+            frame,
+            event,
+            random: Rng::with_seed(u64::from(x) << 32 | u64::from(z ^ event.tick)),
+        }
+    }
 }
 
 /// What debris is made from. Each method gives `None` if the frame no longer has what its event speaks of.
@@ -115,7 +140,10 @@ impl Sources<'_> {
         } else {
             1.0
         };
-        for fragment in self.kit.of(arena, id)?.fragments(shed, &mut sower.meshes) {
+        let mut fragments = self.kit.of(arena, id)?.fragments(shed, &mut sower.meshes);
+        scene.random.shuffle(&mut fragments);
+        fragments.truncate(sower.room(scene));
+        for fragment in fragments {
             let random = &mut scene.random;
             let centre = fragment.centre
                 + if crumbs {
@@ -151,7 +179,8 @@ impl Sources<'_> {
         let carry_mps = place.rotation
             * Vec3::from(hit.velocity_mps).clamp_length_max(MAX_BLOW_MPS)
             * SHARD_CARRY;
-        for shard in props::cut_pane(kind, &hit, &self.look.glass) {
+        let shards = props::cut_pane(kind, &hit, &self.look.glass);
+        for shard in shards.into_iter().take(sower.room(scene)) {
             let carry_mps = carry_mps / (1.0 + shard.centre.distance_squared(hit.point.into()));
             sower.shard(scene, &shard, Some(kind), place, carry_mps);
         }
@@ -178,12 +207,12 @@ impl Sources<'_> {
             seed: pane.seed,
         };
         let velocity_mps = Vec3::from(car.velocity_mps);
-        let age_s = (scene.frame.tick - scene.event.tick) as f32 / TICKS_PER_SECOND as f32;
+        // They start from where the car was when their flight begins.
+        let start = scene.event.tick.max(sower.debris.tick);
+        let age_s = scene.frame.tick.saturating_sub(start) as f32 / TICKS_PER_SECOND as f32;
         let then = Transform::from_translation(-velocity_mps * age_s) * transform(car.pose);
-        for shard in Pane::new(&mount.corners.map(Vec3::from), 0.0)
-            .ok()?
-            .cut(&hit, look)
-        {
+        let glass = Pane::new(&mount.corners.map(Vec3::from), 0.0).ok()?;
+        for shard in glass.cut(&hit, look).into_iter().take(sower.room(scene)) {
             let dent =
                 Transform::from_translation(lattice::offset_at(model, &car.lattice, shard.centre));
             sower.shard(scene, &shard, None, then * dent, velocity_mps);
@@ -230,9 +259,18 @@ pub(super) struct Sower<'w, 's> {
     debris: ResMut<'w, Debris>,
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: Res<'w, PropMaterials>,
+    eye: Res<'w, Eye>,
 }
 
 impl Sower<'_, '_> {
+    /// How many more pieces an event may throw.
+    fn room(&self, scene: &Scene) -> usize {
+        let is_near = self.eye.0.distance(scene.event.position.into()) < NEAR_M;
+        let most = if is_near { MAX_FLYING } else { MAX_FLYING / 2 };
+        let flying = self.debris.pieces.iter().filter(|piece| piece.moves());
+        most.saturating_sub(flying.count())
+    }
+
     fn add(
         &mut self,
         scene: &mut Scene,
@@ -251,6 +289,7 @@ impl Sower<'_, '_> {
             phase: Phase::Resting,
             until_tick: None,
             lift_m: MAX_LIFT_M * scene.random.f32(),
+            is_shard: false,
         })
     }
 
@@ -258,11 +297,12 @@ impl Sower<'_, '_> {
         &mut self,
         scene: &mut Scene,
         mesh: Handle<Mesh>,
-        see_through: bool,
+        is_shard: bool,
         launch: Launch,
         life_s: Option<f32>,
     ) {
-        let piece = self.add(scene, mesh, see_through, launch.place);
+        let piece = self.add(scene, mesh, is_shard, launch.place);
+        piece.is_shard = is_shard;
         piece.phase = Phase::Waiting(Box::new(launch));
         piece.until_tick = life_s.map(|life_s| {
             scene

@@ -4,7 +4,9 @@ use crumple_assets::Scenario;
 use crumple_sim::view::{EventKind, EventQueue, Frame, Mark, Stage};
 use crumple_sim::{Controls, Inputs, PropId, State, step};
 
+use super::scatter::MAX_FLYING;
 use super::*;
+use crate::camera::Eye;
 use crate::car::Models;
 use crate::props::{Placed, PropMaterials};
 use crate::{feed, props, space};
@@ -32,6 +34,7 @@ impl Peer {
             .init_resource::<Assets<Mesh>>()
             .init_resource::<PropMaterials>()
             .init_resource::<Models>()
+            .init_resource::<Eye>()
             .init_resource::<Quality>()
             .init_resource::<Ground>()
             .init_resource::<Look>();
@@ -173,6 +176,20 @@ fn a_new_round_clears_the_debris() {
     feed.show(frame.clone(), frame, 1.0);
     peer.app.update();
     assert_eq!((peer.pieces().len(), peer.bodies()), (0, 0));
+}
+
+#[test]
+fn only_so_many_pieces_fly_at_once_and_half_as_many_far_from_the_camera() {
+    let crates = run_up_to("crate").replace("[[car]]", "grid = [2, 6]\nspacing = [1, 1]\n[[car]]");
+    for (eye, most) in [(Vec3::ZERO, MAX_FLYING), (Vec3::X * 90.0, MAX_FLYING / 2)] {
+        let mut peer = Peer::new(&crates.replace("= 50", "= 90"));
+        peer.app.insert_resource(Eye(eye));
+        let flying = |tick| {
+            peer.coast_to(tick);
+            peer.bodies()
+        };
+        assert_eq!((1..90).map(flying).max(), Some(most));
+    }
 }
 
 #[test]

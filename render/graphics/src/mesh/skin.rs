@@ -211,13 +211,15 @@ fn meets_side<L>(face: &Face<L>, region: &Region, side: usize) -> bool {
 /// Where an edge passes through a plane. Both faces of the edge get the very same position.
 fn crossing(a: Point, b: Point, plane: HalfSpace) -> Option<Point> {
     let (to_a, to_b) = (plane.distance(a.position), plane.distance(b.position));
-    if to_a < -ON_PLANE_M && to_b > ON_PLANE_M {
-        Some(a.lerp(b, to_a / (to_a - to_b)))
+    let middle = if to_a < -ON_PLANE_M && to_b > ON_PLANE_M {
+        a.lerp(b, to_a / (to_a - to_b))
     } else if to_b < -ON_PLANE_M && to_a > ON_PLANE_M {
-        Some(b.lerp(a, to_b / (to_b - to_a)))
+        b.lerp(a, to_b / (to_b - to_a))
     } else {
-        None
-    }
+        return None;
+    };
+    // Far from the origin it may round to an end, and the edge would be split for ever.
+    (middle.position != a.position && middle.position != b.position).then_some(middle)
 }
 
 fn edge(a: Point, b: Point) -> Edge {
@@ -260,6 +262,24 @@ mod tests {
             .map(|face| area_normal(&face.points).length() / 2.0)
             .sum();
         assert!((area - 0.6 * 0.5).abs() < 1e-4, "{area}");
+    }
+
+    #[test]
+    fn a_skin_so_far_from_the_origin_that_its_points_round_together_is_still_cut() {
+        let far = Vec3::splat(1e6);
+        let mut skin = cube();
+        for point in skin.faces.iter_mut().flat_map(|face| &mut face.points) {
+            point.position += far;
+        }
+        let before = skin.faces.len();
+        let region = Region::cuboid(
+            far + vec3(-0.6, 0.5, -0.6),
+            far + 0.7 + Vec3::Y,
+            Vec3::Y,
+            0.4,
+        );
+        let taken = skin.take(&region, |_| true);
+        assert!(!taken.is_empty() && skin.faces.len() + taken.len() < 2 * before);
     }
 
     #[test]

@@ -3,19 +3,19 @@
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use crumple_sim::view::{ArenaView, Box3, LooseKind, PropHit, PropKindView, PropView};
+use crumple_sim::view::{ArenaView, LooseKind, PropHit, PropKindView, PropView};
 use crumple_sim::{PropId, PropPhase, TICKS_PER_SECOND};
 
 use super::kit::{Kit, Portion};
 use super::material::{PropMaterial, PropMaterials, tag};
 use super::{glazing, home};
-use crate::Feed;
 use crate::arena::Look;
 use crate::atlas::Atlas;
 use crate::bodywork::{BodyMaterial, BodyMaterials, Conditions, FOLD_REACH_M, Ripples};
 use crate::draw_list::{DrawList, Item, Member};
 use crate::mesh::{Assembly, Bounded};
 use crate::motion::Mover;
+use crate::{Feed, boxes};
 
 /// How wide a tree's crown is when it lies on the ground, as a share of its width when it stands.
 const FALLEN_CROWN_SHARE: f32 = 0.62;
@@ -174,10 +174,9 @@ pub(super) fn draw_dented(
             && let Some(set) = kit.of(arena, prop.id)
             && let Some(bounded) = set.mesh(Portion::Dentable { lost_pieces }, &mut meshes)
         {
-            let [min, max] = [-0.5, 0.5].map(|share| kind.size.map(|side| side * share));
             let material = materials
                 .entry((kind.size.map(f32::to_bits), lattice.resolution))
-                .or_insert_with(|| factory.plain(Box3 { min, max }, lattice.resolution));
+                .or_insert_with(|| factory.plain(boxes::centred(kind.size), lattice.resolution));
             let item = Item {
                 bounds: bounded
                     .grown(lattice.max_displacement_m + FOLD_REACH_M + ripples.reach_m(mover)),
@@ -205,7 +204,7 @@ pub(super) fn draw_rubble(
             && let Some(mount) = kind.pieces.get(usize::from(piece))
             && let Some(set) = kit.of(&stage.arena, prop)
         {
-            let centre = Vec3::from(mount.bounds.min).midpoint(mount.bounds.max.into());
+            let centre = boxes::middle(mount.bounds);
             let place = feed.place(loose) * Transform::from_translation(-centre);
             let mesh = set.mesh(Portion::Piece(piece), &mut meshes);
             pen.draw(Mover::Loose(loose.id), Member::Body, mesh, place, 0.4);

@@ -1,9 +1,10 @@
-//! The meshes of each kind of prop. Each is made when it is first needed, and shared from then on.
+//! The meshes of each kind of prop. Each is made when it is first needed, if not before, and is shared.
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use crumple_assets::look::Finish;
 use crumple_sim::PropId;
+use crumple_sim::definition::MAX_PROP_KINDS;
 use crumple_sim::view::{ArenaView, PropKindView};
 
 use super::material::Pattern;
@@ -18,6 +19,8 @@ use crate::strew::GOLDEN_ANGLE_RAD;
 /// A prop that dents is cut into cells of about this size, and into at most this many along a side.
 const DENT_CELL_M: f32 = 0.13;
 const MAX_DENT_CELLS: f32 = 32.0;
+/// So many kinds are made ready to dent and break when the arena is set up, as that is slow work for one picture.
+const PREPARED_KINDS: usize = 48;
 
 #[derive(Resource, Default)]
 pub(crate) struct Kit(Vec<Set>);
@@ -29,7 +32,8 @@ pub(crate) struct Set {
     pub is_pane: bool,
     /// The colour of its leaves, if it is a tree.
     pub leaves: Option<LinearRgba>,
-    meshes: HashMap<Portion, Option<Bounded>>,
+    /// Each with whether it has been asked for in this picture.
+    meshes: HashMap<Portion, (Option<Bounded>, bool)>,
     fragments: HashMap<usize, Option<Fragment>>,
 }
 
@@ -50,6 +54,19 @@ pub(super) enum Portion {
     },
     /// What a solid piece holds.
     Piece(u8),
+}
+
+impl Portion {
+    /// Pieces go in thousands of combinations, so a mesh that lacks some is kept only while it is drawn.
+    fn is_passing(self) -> bool {
+        matches!(
+            self,
+            Self::Body {
+                lost_pieces: 1..,
+                ..
+            } | Self::Dentable { lost_pieces: 1.. }
+        )
+    }
 }
 
 /// What has come off a prop.
@@ -73,13 +90,26 @@ pub(crate) struct Fragment {
 }
 
 impl Kit {
-    pub(super) fn new(arena: &ArenaView) -> Self {
-        Self(arena.prop_kinds.iter().map(Set::new).collect())
+    pub(super) fn new(arena: &ArenaView, meshes: &mut Assets<Mesh>) -> Self {
+        // A replay may claim more kinds than an arena can have.
+        let kinds = arena.prop_kinds.iter().take(MAX_PROP_KINDS);
+        let mut sets: Vec<_> = kinds.map(Set::new).collect();
+        for set in sets.iter_mut().take(PREPARED_KINDS) {
+            set.prepare(meshes);
+        }
+        Self(sets)
     }
 
     pub(crate) fn of(&mut self, arena: &ArenaView, prop: PropId) -> Option<&mut Set> {
         let mount = arena.props.get(usize::from(prop.0))?;
         self.0.get_mut(usize::from(mount.kind))
+    }
+}
+
+pub(super) fn forget_undrawn(mut kit: ResMut<Kit>) {
+    for set in &mut kit.0 {
+        (set.meshes)
+            .retain(|portion, (_, is_drawn)| std::mem::take(is_drawn) || !portion.is_passing());
     }
 }
 
@@ -104,6 +134,25 @@ impl Set {
         }
     }
 
+    fn prepare(&mut self, meshes: &mut Assets<Mesh>) {
+        let lost_pieces = 0;
+        if self.kind.lattice.is_some() {
+            self.mesh(Portion::Dentable { lost_pieces }, meshes);
+        }
+        let stage = 0;
+        for portion in [
+            Portion::Roots,
+            Portion::Crown,
+            Portion::Body { stage, lost_pieces },
+        ] {
+            self.mesh(portion, meshes);
+        }
+        let pieces = (0..self.kind.pieces.len() as u8).map(Shed::Piece);
+        for shed in pieces.chain([Shed::Crumbs, Shed::Rest]) {
+            self.fragments(shed, meshes);
+        }
+    }
+
     /// Turns each tree its own way about its trunk, so that an orchard is not one tree repeated.
     pub(super) fn turn(&self, prop: PropId) -> Transform {
         let angle_rad = self
@@ -118,11 +167,13 @@ impl Set {
     }
 
     pub(super) fn mesh(&mut self, portion: Portion, meshes: &mut Assets<Mesh>) -> Option<Bounded> {
-        if !self.meshes.contains_key(&portion) {
-            self.meshes
-                .insert(portion, Assembly::from(self.faces(portion)).upload(meshes));
+        if let Some((mesh, is_drawn)) = self.meshes.get_mut(&portion) {
+            *is_drawn = true;
+            return mesh.clone();
         }
-        self.meshes[&portion].clone()
+        let mesh = Assembly::from(self.faces(portion)).upload(meshes);
+        self.meshes.insert(portion, (mesh.clone(), true));
+        mesh
     }
 
     fn faces(&self, portion: Portion) -> Faces {
@@ -212,4 +263,51 @@ fn dentable(faces: Faces, size: Vec3) -> Faces {
         cells.map(move |triangle| (triangle.map(swollen), coat))
     };
     faces.into_iter().flat_map(refit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+    use crumple_assets::Scenario;
+    use crumple_sim::view::Stage;
+
+    use super::*;
+
+    fn arena() -> ArenaView {
+        let scenario =
+            Scenario::parse("wall", "[[prop]]\nkind = 'wall'\nat = [0, -9]\n[[car]]\n").unwrap();
+        Stage::new(scenario.content()).arena
+    }
+
+    #[test]
+    fn a_mesh_that_lacks_pieces_is_kept_only_while_it_is_drawn() {
+        let (arena, mut meshes, mut world) = (arena(), Assets::default(), World::new());
+        world.insert_resource(Kit::new(&arena, &mut meshes));
+        let mut draw = |lost_pieces: u16| {
+            let mut kit = world.resource_mut::<Kit>();
+            let portion = Portion::Body {
+                stage: 0,
+                lost_pieces,
+            };
+            let drawn = kit
+                .of(&arena, PropId(0))
+                .unwrap()
+                .mesh(portion, &mut meshes);
+            world.run_system_once(forget_undrawn).unwrap();
+            drawn.unwrap().mesh.id()
+        };
+        let [whole, first, still_first, _, first_again, whole_again] =
+            [0, 1, 1, 2, 1, 0].map(&mut draw);
+        assert_eq!((whole, first), (whole_again, still_first));
+        assert_ne!(first, first_again);
+    }
+
+    #[test]
+    fn no_more_kinds_are_modelled_than_an_arena_may_have() {
+        let mut arena = arena();
+        arena.prop_kinds[0].model = "frame".into();
+        arena.prop_kinds = vec![arena.prop_kinds[0].clone(); 10_000];
+        let kit = Kit::new(&arena, &mut Assets::default());
+        assert_eq!(kit.0.len(), MAX_PROP_KINDS);
+    }
 }

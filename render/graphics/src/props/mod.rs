@@ -45,6 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 draw::offer_dents.in_set(Step::Move),
                 (draw::draw_disturbed, draw::draw_dented, draw::draw_rubble).in_set(Step::Draw),
+                kit::forget_undrawn.in_set(Step::Commit),
             ),
         );
 }
@@ -90,7 +91,7 @@ fn place_props(
     for &entity in placed.entities.iter().flatten() {
         commands.entity(entity).despawn();
     }
-    *kit = Kit::new(arena);
+    *kit = Kit::new(arena, &mut meshes);
     let place = |id: PropId| {
         let (kind, home) = (arena.kind_of(id)?, home(arena, id)?);
         space.set_obstacle(Mover::Prop(id), obstacle(kind, home));

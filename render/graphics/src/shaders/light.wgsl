@@ -108,6 +108,16 @@ fn inside(value: f32, per_pixel: f32) -> f32 {
     return saturate(0.5 - value / max(per_pixel, 1e-6));
 }
 
+// 1 on a line, from how far off its middle a point is. It fades out as it gets thinner than a pixel.
+fn on_line(off: f32, width: f32, per_pixel: f32) -> f32 {
+    return inside(off - width / 2.0, per_pixel) * saturate(width / per_pixel);
+}
+
+// 1 in the joints of a row of things `pitch` metres apart.
+fn joints(along: f32, pitch: f32, width: f32, per_pixel: f32) -> f32 {
+    return on_line((0.5 - abs(fract(along / pitch) - 0.5)) * pitch, width, per_pixel);
+}
+
 // Even stripes, one pair to a unit, that fade to their mean when they are finer than a pixel.
 fn stripes(along: f32, per_pixel: f32) -> f32 {
     return mix(inside(abs(fract(along) - 0.5) - 0.25, per_pixel), 0.5, saturate(2.0 * per_pixel - 0.5));

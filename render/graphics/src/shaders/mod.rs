@@ -11,6 +11,7 @@ pub(crate) fn plugin(app: &mut App) {
     load_shader_library!(app, "light.wgsl");
     load_shader_library!(app, "noise.wgsl");
     load_shader_library!(app, "picture.wgsl");
+    load_shader_library!(app, "roadwork.wgsl");
     load_shader_library!(app, "vertex.wgsl");
     embedded_asset!(app, "particle.wgsl");
     embedded_asset!(app, "prop.wgsl");

@@ -6,7 +6,7 @@
 }
 #import crumple::{
     light::{inside, matt, shade, stripes, sunlit, through_haze},
-    noise::facets,
+    noise::{facets, scatter},
     vertex::Vertex,
 }
 
@@ -30,6 +30,7 @@ const SHARD = 12u;
 const SCORCH = 13u;
 
 const RUST = vec3(0.16, 0.075, 0.04);
+const SPLINTER_M = 0.11;
 const FROST = vec3(0.8, 0.92, 0.95);
 
 struct Fragment {
@@ -43,6 +44,7 @@ struct Fragment {
     @location(5) @interpolate(flat) coat: vec4<f32>,
     // Its variety and its damage, both from 0 to 1.
     @location(6) @interpolate(flat) state: vec2<f32>,
+    @location(7) @interpolate(flat) scale: f32,
 }
 
 @vertex
@@ -52,7 +54,7 @@ fn vertex(in: Vertex) -> Fragment {
     let position = (world_from_local * vec4(in.position, 1.0)).xyz;
     let normal = (world_from_local * vec4(in.normal, 0.0)).xyz;
     let spot = in.position + state.x * vec3(37.0, 11.0, 23.0);
-    return Fragment(position_world_to_clip(position), position, normal, in.chart, spot, in.normal, in.coat, state);
+    return Fragment(position_world_to_clip(position), position, normal, in.chart, spot, in.normal, in.coat, state, length(world_from_local[0].xyz));
 }
 
 // A point, as seen along the axis that its surface faces most.
@@ -69,7 +71,7 @@ fn cracks(spot: vec3<f32>, damage: f32, per_pixel: f32) -> f32 {
 }
 
 // Glass shows by its bright edges, by slanting glints that slide as the eye moves, and by mirroring at a slant.
-fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32, body: f32, shine: f32) -> vec4<f32> {
+fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32) -> vec4<f32> {
     let to_eye = normalize(view.world_position - in.position);
     let edge = inside(in.chart.z - 0.007, per_pixel) * saturate(0.025 / per_pixel);
     let slant = 0.55 * (in.chart.x + 0.7 * in.chart.y) + in.state.x + 0.8 * dot(to_eye, vec3(0.8, 0.3, 0.5));
@@ -78,8 +80,26 @@ fn glass(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32, body: f32, s
     var surface = matt(mix(in.coat.rgb, FROST, max(edge, 0.6 * glint)), normal);
     surface.gloss = 1.0;
     surface.glow = 0.25 * surface.colour;
-    let cover = saturate(body + shine * glint + 0.3 * grazing + (0.8 - shine) * edge);
+    let cover = saturate(0.24 + 0.14 * glint + 0.3 * grazing + 0.66 * edge);
     return vec4(through_haze(shade(surface, in.position, sun), in.position), 1.0) * cover;
+}
+
+// A shard is drawn larger as it flies, and falls apart into triangular splinters that do not grow with it.
+fn shard(in: Fragment, normal: vec3<f32>, per_pixel: f32, sun: f32) -> vec4<f32> {
+    let warped = in.chart.xy / SPLINTER_M + 0.5 * sin(in.chart.yx * vec2(19.0, 23.0)) + 91.0 * in.state.x;
+    let within = fract(warped);
+    let cell = vec3(floor(warped), step(within.x, within.y));
+    let luck = scatter(cell);
+    let to_edge = min(abs(within.x - within.y), min(min(within.x, within.y), 1.0 - max(within.x, within.y)));
+    let gap = (1.0 - 1.0 / in.scale) * (0.25 + 0.9 * luck * luck);
+    let present = inside((gap - to_edge) * SPLINTER_M, per_pixel);
+    // Each splinter lies its own way, so they flash one by one as the eye moves.
+    let to_eye = normalize(view.world_position - in.position);
+    let glint = smoothstep(0.6, 0.95, sin(50.0 * luck + 7.0 * dot(to_eye, normal + vec3(0.5, 0.0, 0.3))));
+    var surface = matt(mix(in.coat.rgb, FROST, 0.25 + 0.75 * glint), normal);
+    surface.gloss = 1.0;
+    surface.glow = (0.15 + 0.5 * glint) * surface.colour;
+    return vec4(through_haze(shade(surface, in.position, sun), in.position), 1.0) * present * (0.4 + 0.55 * glint);
 }
 
 // Soot, with streaks that run out from the middle.
@@ -136,8 +156,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             // Light comes through leaves, so their shaded side stays green.
             surface.glow = 0.16 * in.chart.z * surface.colour;
         }
-        case PANE: { return glass(in, surface.normal, per_pixel, sun, 0.24, 0.14); }
-        case SHARD: { return glass(in, surface.normal, per_pixel, sun, 0.2, 0.5); }
+        case PANE: { return glass(in, surface.normal, per_pixel, sun); }
+        case SHARD: { return shard(in, surface.normal, per_pixel, sun); }
         case SCORCH: { return scorch(in, blotch); }
         default: {}
     }

@@ -5,7 +5,7 @@
     view_transformations::position_world_to_clip,
 }
 #import crumple::{
-    light::{expose, inside, matt, shade, sky_colour, stripes, sun_colour, sun_direction, sunlit, through_haze},
+    light::{expose, inside, joints, matt, shade, sky_colour, stripes, sun_colour, sun_direction, sunlit, through_haze},
     noise::scatter,
     picture::{PICTURED, pictured},
     vertex::Vertex,
@@ -92,12 +92,6 @@ fn vertex(in: Vertex) -> Fragment {
     let position = (world_from_local * vec4(point, 1.0)).xyz;
     let normal = (world_from_local * vec4(facing, 0.0)).xyz;
     return Fragment(position_world_to_clip(position), position, normal, in.chart, weave, in.coat);
-}
-
-// 1 in the joints of a row of things `pitch` metres apart. Joints fade out as they get thinner than a pixel.
-fn joints(along: f32, pitch: f32, width: f32, per_pixel: f32) -> f32 {
-    let from_joint = (0.5 - abs(fract(along / pitch) - 0.5)) * pitch;
-    return inside(from_joint - width / 2.0, per_pixel) * saturate(width / per_pixel);
 }
 
 // Cast panels with a band of painted chevrons along the top, and the scuffs of earlier races below it.

@@ -2,6 +2,7 @@
 #import bevy_pbr::{mesh_view_bindings::globals, view_transformations::position_world_to_clip}
 #import crumple::light::{Surface, bumped, inside, shade, stripes, sunlit, through_haze}
 #import crumple::noise::scatter
+#import crumple::roadwork::{mended, paved}
 
 // Four of the shares, in the order of `Kind` in `arena/surfaces.rs`.
 const ASPHALT_OF_FIRST = 0;
@@ -16,6 +17,7 @@ struct Recipe {
     pool: vec3<f32>,
     marks: vec4<f32>,
     relief: vec3<f32>,
+    roadwork: vec2<f32>,
 }
 
 struct Recipes {
@@ -70,9 +72,10 @@ fn recipe_at(in: Fragment, noise: f32) -> Recipe {
         sum.pool += recipe.pool * weight;
         sum.marks += recipe.marks * weight;
         sum.relief += recipe.relief * weight;
+        sum.roadwork += recipe.roadwork * weight;
         total += weight;
     }
-    return Recipe(sum.dark / total, sum.light / total, sum.pool / total, sum.marks / total, sum.relief / total);
+    return Recipe(sum.dark / total, sum.light / total, sum.pool / total, sum.marks / total, sum.relief / total, sum.roadwork / total);
 }
 
 // The colour of a patchwork of hedged fields beyond the terrain, and how much of the grass it covers.
@@ -115,6 +118,12 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let tracks = recipe.marks.z * broad.a * (0.4 + 1.2 * middle.r) + stain.g * (0.25 + 0.7 * middle.r);
     let speckle = 1.0 + recipe.marks.x * (fine.b + 0.6 * middle.b - 0.8);
     var dry = mix(recipe.dark, recipe.light, tone) * speckle * (1.0 + 0.45 * stones) * (1.0 - tracks * vec3(0.9, 1.0, 1.05));
+    if recipe.roadwork.x > 0.01 {
+        dry *= mix(vec3(1.0), paved(at, broad, middle, fine, 0.6 * per_pixel), recipe.roadwork.x);
+    }
+    if recipe.roadwork.y > 0.01 {
+        dry *= mix(vec3(1.0), mended(at, broad, 0.6 * per_pixel), recipe.roadwork.y);
+    }
 
     // Grass is parched where it is about to give way to something else.
     let grass = in.first_shares[GRASS_OF_FIRST];

@@ -80,10 +80,9 @@ impl Bench {
         self.studio.set_stage(stage);
         self.studio.set(Quality::Minimal);
         self.look_from(EYE);
-        self.studio.set(Lens {
-            fixed_fov_deg: 2.0 * (SIZE.y as f32 / 2.0 * PIXEL_M / -EYE.x).atan().to_degrees(),
-            ..default()
-        });
+        let mut lens = Lens::default();
+        lens.fixed_fov_deg = 2.0 * (SIZE.y as f32 / 2.0 * PIXEL_M / -EYE.x).atan().to_degrees();
+        self.studio.set(lens);
         self.tick = 0;
         frame
     }

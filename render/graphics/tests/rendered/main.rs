@@ -111,6 +111,23 @@ fn wear_changes_the_pixels_over_its_nodes_and_no_others() {
 }
 
 #[test]
+fn lost_health_marks_the_far_end_of_a_dented_car_and_nothing_on_one_without_dents() {
+    on_bench(|bench| {
+        let new = bench.set(PARKED);
+        let dented = with_lattice(&new, &lattice_after(FRONTAL_CRASH));
+        let [undented, dented] = [new, dented].map(|sound| {
+            let mut tired = sound.clone();
+            // Any less, and there would be soot too.
+            tired.cars[0].health = 0.7;
+            bench.take(&sound).changes_from(&bench.take(&tired))
+        });
+        undented.assert_none();
+        dented.assert_only_in(1000, -2.7..2.7, 0.0..1.6);
+        assert!(dented.count_in(1.0..2.7, 0.0..1.6) > 300);
+    });
+}
+
+#[test]
 fn a_crack_changes_its_own_pane_and_nothing_else() {
     on_bench(|bench| {
         let new = bench.set(PARKED);

@@ -2,6 +2,7 @@
 #define_import_path crumple::dent
 
 #import crumple::{
+    fatigue::buckled,
     model::{BATTERED_FLAG, Condition, Moved, TYRE, atlas, model, row_of},
     mould::moulded,
     noise::facets,
@@ -109,9 +110,13 @@ fn moved(vertex: Vertex, tag: u32, condition: Condition) -> Moved {
     if condition.slot >= 0 {
         now = dented(vertex, condition.slot);
     }
+    let rigid = vertex.anchor.w > 0.5;
+    let rest = select(vertex.position, vertex.anchor.xyz, rigid);
+    if condition.fatigue.x > 0.0 {
+        now.position += buckled(rest, condition.fatigue);
+    }
     if condition.ripples > 0 {
-        let rigid = vertex.anchor.w > 0.5;
-        now = rippled(now, row_of(tag), condition.ripples, select(vertex.position, vertex.anchor.xyz, rigid), rigid);
+        now = rippled(now, row_of(tag), condition.ripples, rest, rigid);
     }
 #endif
     return now;

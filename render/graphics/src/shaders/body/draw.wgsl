@@ -6,6 +6,7 @@
 #import crumple::{
     dent::{crinkle_height, folds, moved},
     dirt::soil_on,
+    fatigue::buckled,
     finish::finished,
     glass::glazed,
     light::{bumped, shade, sunlit, through_haze},
@@ -27,7 +28,8 @@ struct Fragment {
     @location(6) @interpolate(flat) coat: vec4<f32>,
     @location(7) @interpolate(flat) dirt: vec4<f32>,
     @location(8) @interpolate(flat) needles: vec2<f32>,
-    @location(9) @interpolate(flat) tag: u32,
+    @location(9) @interpolate(flat) fatigue: vec2<f32>,
+    @location(10) @interpolate(flat) tag: u32,
 }
 
 @vertex
@@ -40,7 +42,7 @@ fn vertex(in: Vertex) -> Fragment {
     let normal = (world_from_local * vec4(now.normal, 0.0)).xyz;
     return Fragment(
         position_world_to_clip(position), position, normal, vec4(in.position, now.wear), in.normal, in.chart, now.strain,
-        in.coat, condition.dirt, condition.needles, tag,
+        in.coat, condition.dirt, condition.needles, condition.fatigue, tag,
     );
 }
 
@@ -61,12 +63,15 @@ fn fragment(in: Fragment, @builtin(front_facing) outside: bool) -> @location(0) 
 #endif
     let spot = Spot(
         pattern, (u32(in.coat.w) & SHELTERED) != 0u, outside, colour, in.rest.xyz, in.rest_normal, pixel_m, in.chart, per_pixel,
-        in.rest.w, in.strain.w, relief.x, relief.y, in.dirt, in.needles, in.tag,
+        in.rest.w, in.strain.w, relief.x, relief.y, in.dirt, in.needles, in.fatigue, in.tag,
     );
 #ifdef GLASS
     return glazed(spot, in.position, facing, sun);
 #else
     let soil = soil_on(spot);
+    if in.fatigue.x > 0.0 {
+        relief.x += dot(buckled(in.rest.xyz, in.fatigue), in.rest_normal);
+    }
     let normal = bumped(facing, in.position, select(-relief.x, relief.x + soil.height_m, outside));
     return vec4(through_haze(shade(finished(spot, soil, normal), in.position, sun), in.position), 1.0);
 #endif

@@ -7,6 +7,7 @@ use bevy::shader::load_shader_library;
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "dent.wgsl");
     load_shader_library!(app, "dirt.wgsl");
+    load_shader_library!(app, "fatigue.wgsl");
     load_shader_library!(app, "finish.wgsl");
     load_shader_library!(app, "glass.wgsl");
     load_shader_library!(app, "livery.wgsl");

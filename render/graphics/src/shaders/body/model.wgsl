@@ -90,6 +90,7 @@ struct Spot {
     // Dust, mud, snow and wet.
     dirt: vec4<f32>,
     needles: vec2<f32>,
+    fatigue: vec2<f32>,
     tag: u32,
 }
 
@@ -99,6 +100,8 @@ struct Condition {
     ripples: i32,
     needles: vec2<f32>,
     dirt: vec4<f32>,
+    // How near it is to a wreck, from 0 to 1, and a seed.
+    fatigue: vec2<f32>,
 }
 
 // A row of the conditions or, for a wheel, of the tyres; or -1.
@@ -112,13 +115,14 @@ fn seat_of(tag: u32) -> u32 {
 
 fn condition_of(tag: u32) -> Condition {
 #ifdef WHEEL
-    return Condition(-1, 0, vec2(0.0), vec4<f32>((vec4(tag) >> vec4(8u, 14u, 20u, 26u)) & vec4(63u)) / 63.0);
+    return Condition(-1, 0, vec2(0.0), vec4<f32>((vec4(tag) >> vec4(8u, 14u, 20u, 26u)) & vec4(63u)) / 63.0, vec2(0.0));
 #else
     let row = row_of(tag);
     if row < 0 {
-        return Condition(-1, 0, vec2(0.0), vec4(0.0));
+        return Condition(-1, 0, vec2(0.0), vec4(0.0), vec2(0.0));
     }
     let first = textureLoad(conditions, vec2(0, row), 0);
-    return Condition(i32(first.x), i32(first.y), first.zw, textureLoad(conditions, vec2(1, row), 0));
+    let dirt = textureLoad(conditions, vec2(1, row), 0);
+    return Condition(i32(first.x), i32(first.y), first.zw, dirt, textureLoad(conditions, vec2(2, row), 0).xy);
 #endif
 }

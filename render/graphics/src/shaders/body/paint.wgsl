@@ -2,6 +2,7 @@
 #define_import_path crumple::paint
 
 #import crumple::{
+    fatigue::scuffed,
     light::{Surface, inside},
     model::Spot,
     noise::{facets, scatter},
@@ -42,7 +43,10 @@ fn scratches(grain: vec2<f32>, harm: f32, pixel_m: f32) -> f32 {
 fn painted(colour: vec3<f32>, spot: Spot, normal: vec3<f32>) -> Surface {
     var surface = Surface(colour, normal, 1.0 - 0.25 * spot.battered, 0.0, 1.0, vec3(0.0));
     let bent = 0.17 * spot.battered + 0.54 * spot.crest + 4.0 * max(spot.height - 0.02, 0.0);
-    let harm = spot.wear + min(bent, MOST_FROM_BENDING);
+    var harm = spot.wear + min(bent, MOST_FROM_BENDING);
+    if spot.fatigue.x > 0.0 {
+        harm = max(harm, MOST_FROM_BENDING * scuffed(spot.rest, spot.fatigue));
+    }
     if harm > 0.01 {
         let grain = grain_of(spot);
         let streaks = facets(vec3(grain * vec2(1.7, 17.0), 0.0));

@@ -15,8 +15,8 @@ fn ripple_offset(row: i32, count: i32, rest: vec3<f32>) -> vec3<f32> {
     var sum = vec3(0.0);
     for (var index = 0; index < count; index++) {
         // The contact and the radius; then the normal, as long as the ripple is strong, and the compression wave's front.
-        let source = textureLoad(conditions, vec2(2 + 2 * index, row), 0);
-        let blow = textureLoad(conditions, vec2(3 + 2 * index, row), 0);
+        let source = textureLoad(conditions, vec2(3 + 2 * index, row), 0);
+        let blow = textureLoad(conditions, vec2(4 + 2 * index, row), 0);
         let away = (rest - source.xyz) / source.w;
         let normal = normalize(blow.xyz);
         let depth = dot(away, normal);
