@@ -87,7 +87,9 @@ pub(super) fn minimap(
 fn area_m(arena: &ArenaView) -> Rect {
     let solids = arena.solids.iter().map(footprint_m);
     let gates = (arena.checkpoints.iter()).map(|gate| {
-        Rect::from_center_half_size(Vec3::from(gate.centre).xz(), Vec2::splat(gate.radius_m))
+        // A replay's radius may be negative, which `Rect::from_center_half_size` answers with a panic.
+        let centre_m = Vec3::from(gate.centre).xz();
+        Rect::from_corners(centre_m - gate.radius_m, centre_m + gate.radius_m)
     });
     let least = Rect::from_center_size(Vec2::ZERO, Vec2::splat(MIN_SIDE_M));
     let all = solids.chain(gates).fold(least, |all, one| all.union(one));
@@ -186,5 +188,18 @@ fn ground(arena: &ArenaView, at_m: Vec2) -> [u8; 4] {
         Some("snow") => [130, 138, 150, 255],
         Some("water") => [34, 70, 100, 255],
         _ => [96, 76, 54, 255],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_with_a_negative_radius_is_charted() {
+        let mut arena = ArenaView::default();
+        arena.checkpoints.resize(1, Default::default());
+        arena.checkpoints[0].radius_m = -100.0;
+        assert_eq!(area_m(&arena).width().round(), 212.0);
     }
 }
