@@ -74,8 +74,13 @@ impl Recorder {
         if let (None, Some(data_dir)) = (&self.tape, data_dir) {
             self.tape = Some(Tape::in_data_dir(data_dir)?);
         }
-        self.tape.iter().for_each(|tape| tape.set_name(name));
+        self.record_as(name);
         Ok(())
+    }
+
+    /// Names the player who records the replays that begin from now on.
+    pub(crate) fn record_as(&self, name: &str) {
+        self.tape.iter().for_each(|tape| tape.set_name(name));
     }
 
     /// Adds to the replay, if there is one.

@@ -133,6 +133,9 @@ impl Driver {
 
     fn file(&mut self, outputs: Vec<Output<Derby>>) -> Result<(), Failure> {
         for output in outputs {
+            if matches!(&output, Output::Final(tick) if tick.inputs.is_none()) {
+                self.name_replay();
+            }
             if !(matches!(output, Output::Final(_)) && self.has_seen_the_end()) {
                 self.recorder.tape(|| Entry::of(&output));
             }
@@ -158,6 +161,14 @@ impl Driver {
         match &self.last {
             Some(last) => self.recorder.flush(&last.content, &last.state),
             None => Ok(()),
+        }
+    }
+
+    /// A viewer finds its recorder's car by name, and the room numbers a name that is taken.
+    fn name_replay(&self) {
+        let members = self.runner.lobby().members();
+        if let Some(me) = members.iter().find(|member| member.is_me) {
+            self.recorder.record_as(&me.name);
         }
     }
 

@@ -229,6 +229,8 @@ fn evening_together() {
 
     host.ask(Ask::Remove(lobby.members[1].id));
     assert!(wait_for(|| guest.failure()).contains("removed you"));
+    let replay = crate::replays::open(&wait_for(|| guest.replay())).unwrap();
+    assert_eq!(replay.header().label.recorded_by, "Ada 2");
     joining.password = "sesame".into();
     let stranger = open(joining, &folders[1]);
     assert!(wait_for(|| stranger.failure()).contains("no password"));
