@@ -55,6 +55,7 @@ pub(super) struct ResultsFile {
 /// What is worth rewriting the file for.
 #[derive(PartialEq)]
 struct Gist {
+    match_id: u64,
     is_over: bool,
     places_and_scores: Vec<(u8, u32)>,
 }
@@ -88,6 +89,7 @@ impl ResultsFile {
     /// Rewrites the file if the standings have changed.
     pub(super) fn follow(&mut self, frame: &Frame) -> Result<(), Failure> {
         let gist = Gist {
+            match_id: frame.round.match_id,
             is_over: frame.ticks_left == Some(0),
             places_and_scores: frame.seats.iter().map(|it| (it.place, it.score)).collect(),
         };
@@ -183,6 +185,21 @@ fn replace_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_new_match_takes_the_file_over_before_anyone_scores() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.json");
+        let scenario = crumple_assets::Scenario::parse("one", "ticks = 1\n[[car]]").unwrap();
+        let mut frame = Frame::new(scenario.content(), &scenario.start());
+        let mut file = ResultsFile::create(&path).unwrap();
+        for id in [1, 2] {
+            frame.round.match_id = id;
+            file.follow(&frame).unwrap();
+        }
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(text.contains("m0000000000000002"), "{text}");
+    }
 
     #[test]
     fn no_part_of_a_name_starts_a_formula() {
