@@ -47,6 +47,8 @@ pub(super) fn run(
         let outcome = checker.check(path, &mut report);
         report["file"] = json!(path.display().to_string());
         report["verified"] = json!(outcome.is_ok());
+        // A run that leaves files unchecked must not end in success.
+        let is_interrupted = outcome.is_err() && checker.interrupt.is_raised();
         if let Err(failure) = outcome {
             report["error"] = json!(failure.to_string());
             if options.files.len() > 1 {
@@ -55,7 +57,7 @@ pub(super) fn run(
             failures.push(failure);
         }
         reports.push(report);
-        if checker.interrupt.is_raised() {
+        if is_interrupted {
             break;
         }
     }
@@ -119,17 +121,26 @@ impl Checker<'_> {
     }
 
     fn simulate(&self, path: &Path, replay: &mut Replay<File>) -> Result<Verdict, Failure> {
+        let first_tick = replay.first_tick();
+        if self.options.ticks.is_some_and(|last| last < first_tick) {
+            return Err(Failure::Usage(format!(
+                "--ticks leaves nothing of {}, which begins at tick {first_tick}",
+                path.display()
+            )));
+        }
         let mut recorder = Recorder::create_from(path, self.options)?;
-        let (first_tick, mut recorded) = (replay.first_tick(), Ok(()));
+        let (mut next_tick, mut recorded) = (None, Ok(()));
         let progress = ProgressBar::new((replay.last_tick() - first_tick).into());
         let verdict = verify(replay, |content, state| {
             progress.set_position((state.tick() - first_tick).into());
+            let is_step = next_tick.replace(state.tick() + 1) == Some(state.tick());
             recorded = match self.interrupt.is_raised() {
                 true => Err(Failure::Run(format!(
                     "interrupted at tick {}",
                     state.tick()
                 ))),
-                false => recorder.record_step(content, state),
+                false if is_step => recorder.record_step(content, state),
+                false => recorder.record_snapshot(content, state),
             };
             match recorded.is_err() || self.options.ticks.is_some_and(|last| state.tick() >= last) {
                 true => ControlFlow::Break(()),
