@@ -47,10 +47,11 @@ pub(super) fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn name(text: &str) -> Result<String, &'static str> {
-    if text.chars().all(|c| c.is_whitespace() || c.is_control()) {
+    let name = clean_name(text);
+    if name.trim().is_empty() {
         return Err("a name needs something to show");
     }
-    Ok(clean_name(text))
+    Ok(name)
 }
 
 pub(super) fn password(text: &str) -> Result<Password, &'static str> {
@@ -87,6 +88,12 @@ mod tests {
             assert_eq!(listen_address(text), Ok(address.parse().unwrap()));
         }
         assert!(listen_address("10.0.0.2:70000").is_err());
+    }
+
+    #[test]
+    fn a_name_is_judged_once_it_is_clean() {
+        assert_eq!(name(" Ada\n"), Ok("Ada".into()));
+        assert!(name("\u{200b}\u{202e}").is_err());
     }
 
     #[test]

@@ -32,8 +32,11 @@ fn turns_text(letter: char) -> bool {
     matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Joiners and variation selectors count, since a tower of accents goes on through them.
 fn is_mark(letter: char) -> bool {
     matches!(letter, '\u{300}'..='\u{36f}' | '\u{483}'..='\u{489}' | '\u{1ab0}'..='\u{1aff}')
+        || matches!(letter, '\u{591}'..='\u{5bd}' | '\u{610}'..='\u{61a}' | '\u{64b}'..='\u{65f}')
+        || matches!(letter, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}')
         || matches!(letter, '\u{1dc0}'..='\u{1dff}' | '\u{20d0}'..='\u{20ff}' | '\u{fe20}'..='\u{fe2f}')
 }
 
@@ -142,8 +145,10 @@ mod tests {
     #[test]
     fn strange_text_stays_on_one_short_line() {
         assert_eq!(harmless("a\nb\u{1b}[2J\u{202e}c\u{2028}"), "a b [2Jc ");
-        let tower = format!("e{}", "\u{301}\u{200f}".repeat(50));
-        assert_eq!(harmless(&tower).chars().count(), 1 + MAX_MARKS);
+        for storey in ["\u{301}\u{200f}", "\u{301}\u{fe0f}", "\u{64b}"] {
+            let tower = format!("e{}", storey.repeat(50));
+            assert_eq!(harmless(&tower).chars().count(), 1 + MAX_MARKS);
+        }
         let long = harmless(&"я".repeat(100_000));
         assert_eq!(long, "я".repeat(MAX_CHARS) + "…");
     }
