@@ -93,7 +93,13 @@ impl Action {
 
     fn applies_with(self, other: Self) -> bool {
         let roles = [self.role(), other.role()];
-        roles[0] == roles[1] || roles.contains(&Role::Always)
+        roles[0] == roles[1] || roles.contains(&Role::Always) || (self.flies() && other.flies())
+    }
+
+    /// The keys that drive a car also move the free camera.
+    fn flies(self) -> bool {
+        self.role() == Role::Flying
+            || matches!(self, Self::Forward | Self::Back | Self::Left | Self::Right)
     }
 }
 
@@ -251,6 +257,13 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn one_key_never_flies_two_ways() {
+        let mut keys = Bindings::<KeyCode>::default();
+        keys.bind(Action::Left, 0, KeyCode::KeyQ);
+        assert!(keys.of(Action::Sink).is_empty());
     }
 
     #[test]
