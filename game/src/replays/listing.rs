@@ -29,7 +29,7 @@ impl DataDir {
     /// The newest replays, newest first. It reads only the two ends of each.
     pub(crate) fn replays(&self) -> Vec<Listing> {
         let folder = self
-            .folder("replays")
+            .folder(super::FOLDER)
             .ok()
             .and_then(|it| fs::read_dir(it).ok());
         let paths = folder

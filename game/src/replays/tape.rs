@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use crumple_net::TICKS_PER_SECOND;
 use crumple_net::replay::{EXTENSION, Entry, Label, Recorder};
 
-use super::{create_numbered, timestamp};
+use super::naming::{create_numbered, timestamp};
 use crate::data_dir::DataDir;
 use crate::failure::Failure;
 
@@ -150,7 +150,7 @@ impl Place {
                 None => path.clone(),
             },
             Self::DataDir(data_dir) => {
-                let folder = data_dir.folder("replays");
+                let folder = data_dir.folder(super::FOLDER);
                 let folder = folder.map_err(|failure| io::Error::other(failure.to_string()))?;
                 folder
                     .join(timestamp(unix_time_s))

@@ -20,7 +20,6 @@ use crate::window::style;
 use crate::window::ui::{Field, Ui};
 use crate::window::words::HIDDEN;
 
-const USUAL_BOTS: u8 = 7;
 const MAX_ADDRESS_CHARS: usize = 200;
 const MAX_PASSWORD_CHARS: usize = 128;
 
@@ -47,7 +46,7 @@ impl Default for Forms {
     fn default() -> Self {
         Self {
             options: MatchOptions {
-                bots: Some(USUAL_BOTS),
+                bots: Some(live::OFFLINE_BOTS),
                 ..default()
             },
             port: DEFAULT_PORT.to_string(),
