@@ -76,7 +76,7 @@ pub(crate) fn pack(catalogue: &Catalogue, pack: &Pack) -> Result<Verdict, Error>
 
 fn warnings(source: &Source, kind: FileKind) -> Result<Vec<String>, Error> {
     match kind {
-        FileKind::Vehicle => vehicle::compile(source).and_then(|_| vehicle::warnings(source)),
+        FileKind::Vehicle => vehicle::warnings(source),
         FileKind::Arena => arena::compile(source).map(|_| Vec::new()),
         _ => Scenario::compile(source).map(|_| Vec::new()),
     }

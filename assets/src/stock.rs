@@ -16,6 +16,9 @@ pub const DEFAULT_VEHICLE: &str = "sedan";
 /// The arena of a match that names none.
 pub const DEFAULT_ARENA: &str = "bowl";
 
+/// The tables of a vehicle that get their defaults only where its file has them.
+pub(crate) const FILLED_IF_GIVEN: [&str; 5] = ["hull", "axle", "engine", "coupling", "pane"];
+
 static DEFAULTS: LazyLock<Table> = LazyLock::new(|| {
     include_str!("../stock/defaults.toml")
         .parse()

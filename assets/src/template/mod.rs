@@ -6,7 +6,7 @@ use crumple_sim::{MAX_NAME_CHARS, clean_name};
 use toml::{Table, Value};
 
 use crate::Error;
-use crate::stock::{EXAMPLE_PACK, Shelf, default_value};
+use crate::stock::{EXAMPLE_PACK, FILLED_IF_GIVEN, Shelf, default_value};
 
 /// Comments start in this column, where the line leaves room.
 const NOTE_COLUMN: usize = 36;
@@ -98,9 +98,7 @@ impl Section {
     fn of(shelf: &Shelf, table: &str) -> Self {
         let sort = shelf.sort.name();
         let defaults = match (sort, table) {
-            ("vehicle", "hull" | "axle" | "engine" | "coupling" | "pane") => {
-                Some(default_value(table))
-            }
+            ("vehicle", _) if FILLED_IF_GIVEN.contains(&table) => Some(default_value(table)),
             ("vehicle", _) => default_value(sort).get(table),
             _ => None,
         };

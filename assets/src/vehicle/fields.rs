@@ -1,33 +1,14 @@
-//! Compiles a vehicle file.
+//! The fields of a vehicle file, and the definition that they make.
 
-use crumple_sim::definition::{
-    self as def, Bounds, Checker, Fx, ModelDefinition, Vec3, VehicleDefinition,
-};
-use crumple_sim::{DataError, Vehicle};
+use crumple_sim::DataError;
+use crumple_sim::definition::{self as def, Bounds, Checker, Fx, ModelDefinition, Vec3};
 use serde::Deserialize;
-use toml::{Table, Value};
 
-use crate::file::{Source, apply_presets, choose, read_rest, tables_at, take_version, underlay};
+use crate::file::choose;
 use crate::look::{self, Presentation, VehicleLook, VehicleSound};
-use crate::model::VehicleImport;
-use crate::pack::Sort;
-use crate::stock::{Shelf, defaults};
-use crate::{Error, glass};
-
-/// The fields that are dealt with before the rest is read.
-const TAKEN: &[&str] = &[
-    "version",
-    "base",
-    "model",
-    "part.preset",
-    "zone.preset",
-    "sound.preset",
-    "dirt.preset",
-    "cracks.preset",
-];
 
 #[derive(Deserialize)]
-struct VehicleFile {
+pub(super) struct VehicleFile {
     name: String,
     body: def::Body,
     hull: Vec<Hull>,
@@ -134,129 +115,6 @@ struct Switches {
     engine_sound: bool,
 }
 
-pub(crate) fn compile(source: &Source) -> Result<Vehicle, Error> {
-    let Compiled { model, tow_car, .. } = compile_model(source)?;
-    let tow_car = tow_car.map(|name| {
-        let found = source
-            .open_vehicle(&name)
-            .map_err(|error| unusable(source, "coupling.tow_car", &error))?;
-        let model = compile_model(&found)?.model;
-        // Alone first, so that a fault in it is shown in its own file.
-        let alone = VehicleDefinition {
-            model: model.clone(),
-            tow_car: None,
-        };
-        Vehicle::new(alone)
-            .map(|_| model)
-            .map_err(|fault| found.error(&fault))
-    });
-    Vehicle::new(VehicleDefinition {
-        model,
-        tow_car: tow_car.transpose()?,
-    })
-    .map_err(|fault| source.error(&fault))
-}
-
-/// Tells of doubts about its model, each pane that cannot be cut into shards, and each fitting on a part that is not there.
-pub(crate) fn warnings(source: &Source) -> Result<Vec<String>, Error> {
-    let Compiled { model, doubts, .. } = compile_model(source)?;
-    let warning = |(index, pane): (usize, &def::Pane)| {
-        let corners = pane
-            .corners
-            .map(|at| [at.x, at.y, at.z].map(Fx::to_num::<f32>).into());
-        let fault = glass::Pane::new(&corners, 0.0).err()?;
-        let problem = format_args!("is an outline that {fault}, so it will break without shards");
-        let check = Checker::default().table(&format!("pane[{index}]"));
-        Some(source.error(&check.error("corners", problem)).to_string())
-    };
-    let stray = |(index, fitting): (usize, &look::Fitting)| {
-        let name = fitting.part.as_ref()?;
-        let check = Checker::default().table(&format!("look.fittings[{index}]"));
-        let fault = choose(
-            &check,
-            "part",
-            name,
-            model.parts.iter().map(|part| &*part.name),
-        )
-        .err()?;
-        Some(format!(
-            "{}; it will stay on the body",
-            source.error(&fault)
-        ))
-    };
-    let shown = Presentation::decode(&model.look).map_err(|fault| source.error(&fault))?;
-    let panes = model.panes.iter().enumerate().filter_map(warning);
-    Ok((doubts.iter().map(|doubt| source.error(doubt).to_string()))
-        .chain(panes)
-        .chain(shown.look.fittings.iter().enumerate().filter_map(stray))
-        .collect())
-}
-
-/// The error for a field that names a vehicle which cannot be had.
-pub(crate) fn unusable(source: &Source, field: &str, cause: &Error) -> Error {
-    source.error(&Checker::default().error(field, format_args!("cannot be used: {cause}")))
-}
-
-/// One file's vehicle, not yet checked against its limits.
-struct Compiled {
-    model: ModelDefinition,
-    tow_car: Option<String>,
-    /// What the maker of its glTF model may not have meant.
-    doubts: Vec<DataError>,
-}
-
-fn compile_model(source: &Source) -> Result<Compiled, Error> {
-    let mut table = source.table()?;
-    // Before the base, whose fields would hide a preset's.
-    let presets = &source.catalogue;
-    (presets.apply_preset(&mut table, "sound", Sort::EngineSound, &Checker::default()))
-        .and_then(|()| presets.apply_marks(&mut table))
-        .map_err(|fault| source.error(&fault))?;
-    let mut base = match table.remove("base") {
-        Some(base) => Shelf::VEHICLES
-            .stock(base.as_str().unwrap_or_default())
-            .map_err(|error| unusable(source, "base", &error))?
-            .table()?,
-        None => Table::new(),
-    };
-    let build = || {
-        take_version(&mut table)?;
-        take_version(&mut base)?;
-        let import = VehicleImport::take(&mut table, &mut base, source)?;
-        underlay(&mut table, &base);
-        underlay(&mut table, defaults("vehicle"));
-        for key in ["hull", "axle", "engine", "coupling", "pane"] {
-            tables_at(&mut table, key).for_each(|entry| underlay(entry, defaults(key)));
-        }
-        let check = Checker::default();
-        apply_presets(
-            &mut table,
-            "part",
-            "preset",
-            defaults("part_presets"),
-            &check,
-        )?;
-        for crush in tables_at(&mut table, "crush") {
-            apply_presets(
-                crush,
-                "zone",
-                "preset",
-                defaults("zone_presets"),
-                &check.table("crush"),
-            )?;
-        }
-        let (mut model, tow_car) =
-            read_rest::<VehicleFile>(&Value::Table(table), TAKEN)?.compile()?;
-        let doubts = import.map_or(Ok(Vec::new()), |import| import.finish(&mut model))?;
-        Ok(Compiled {
-            model,
-            tow_car,
-            doubts,
-        })
-    };
-    build().map_err(|fault| source.error(&fault))
-}
-
 impl VehicleFile {
     /// A box's corners may come in either order, so a fault must be named before they are sorted.
     fn check_corners(&self) -> Result<(), DataError> {
@@ -272,7 +130,8 @@ impl VehicleFile {
         })
     }
 
-    fn compile(self) -> Result<(ModelDefinition, Option<String>), DataError> {
+    /// Its model, and the name of the car that tows it.
+    pub(super) fn compile(self) -> Result<(ModelDefinition, Option<String>), DataError> {
         self.check_corners()?;
         let panes = self.pane.into_iter().enumerate().map(|(index, pane)| {
             let (check, names) = (
