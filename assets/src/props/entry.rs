@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use crumple_sim::definition::{
-    Checker, Cycle, Explosion, Fx, PropCrush, PropKind, PropPiece, Resistance, Role, Vec3,
+    Checker, Cycle, Explosion, Fx, MAX_STRUCTURE_NODES, PropCrush, PropKind, PropPiece, Resistance,
+    Role, Vec3,
 };
 use crumple_sim::{DataError, Material};
 use serde::Deserialize;
@@ -139,6 +140,7 @@ impl Entry {
         catalogue: &Catalogue,
     ) -> Result<Self, DataError> {
         apply_kind(&mut table, check, catalogue)?;
+        let mut shared = Table::new();
         if table.contains_key("node") && !table.contains_key("hazard") {
             for field in ["size", "model", "piece", "crush"] {
                 check.require(
@@ -147,18 +149,23 @@ impl Entry {
                     "belongs on the nodes of a prop that has them",
                 )?;
             }
-            let shared = INHERITED
+            shared = INHERITED
                 .iter()
-                .filter_map(|&key| Some((key.to_owned(), table.get(key)?.clone())));
-            let shared: Table = shared.collect();
-            tables_at(&mut table, "node").for_each(|node| underlay(node, &shared));
+                .filter_map(|&key| Some((key.to_owned(), table.get(key)?.clone())))
+                .collect();
         }
         underlay(&mut table, stock("prop"));
         for key in ["crush", "link"] {
             tables_at(&mut table, key).for_each(|inner| underlay(inner, stock(key)));
         }
-        let entry: Self = read_within(check, &Value::Table(table), &["kind", "along.path"])?;
-        entry.check(check).map(|()| entry)
+        let mut entry: Self = read_within(check, &Value::Table(table), &["kind", "along.path"])?;
+        // Each node gets a copy of what is shared, so that and their number are checked first.
+        entry.check(check)?;
+        if let Some(nodes) = &mut entry.node {
+            check.count("node", nodes.len(), 1..=MAX_STRUCTURE_NODES)?;
+            nodes.iter_mut().for_each(|node| underlay(node, &shared));
+        }
+        Ok(entry)
     }
 
     fn check(&self, check: &Checker) -> Result<(), DataError> {
@@ -190,6 +197,30 @@ impl Entry {
             respawn: self.respawn,
             explosion: self.explosion,
             crush: self.crush,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn group(fields: &str, nodes: usize) -> Result<Entry, String> {
+        let text = format!("{fields}\nnode = [{}]", "{},".repeat(nodes));
+        let (check, catalogue) = (Checker::default(), Catalogue::default());
+        Entry::read(text.parse().unwrap(), &check, &catalogue).map_err(|fault| fault.to_string())
+    }
+
+    #[test]
+    fn a_group_is_checked_before_its_settings_are_copied_to_its_nodes() {
+        let nodes = group("strength = 7", 2).unwrap().node.unwrap();
+        assert_eq!(nodes[1]["strength"].as_integer(), Some(7));
+        for (fields, nodes, start) in [
+            ("strength = nan", 2, "`strength` is NaN"),
+            ("strength = 7", 1000, "`node` has 1000 entries"),
+        ] {
+            let fault = group(fields, nodes).err().unwrap();
+            assert!(fault.starts_with(start), "{fault}");
         }
     }
 }
