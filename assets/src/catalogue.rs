@@ -7,7 +7,7 @@ use crumple_sim::definition::Checker;
 use crumple_sim::{Arena, DataError, Vehicle};
 use toml::{Table, Value};
 
-use crate::file::{Reads, Source, not_among, underlay};
+use crate::file::{Reads, Source, name_in, not_among, underlay};
 use crate::pack::{Pack, Sort, entries_of};
 use crate::stock::Shelf;
 use crate::{Error, Scenario, Verdict, arena, check, vehicle};
@@ -241,9 +241,9 @@ impl Catalogue {
         else {
             return Ok(());
         };
-        let name = name.as_str().unwrap_or_default();
+        let check = check.table(path);
+        let name = name_in(&check, "preset", &name)?;
         let Some((_, Value::Table(preset))) = self.find(sort, name) else {
-            let check = check.table(path);
             return Err(not_among(&check, "preset", name, &self.names(sort)));
         };
         underlay(table, preset);

@@ -21,7 +21,7 @@ pub struct Error {
 impl Error {
     pub(crate) fn plain(message: String) -> Self {
         Self {
-            message,
+            message: printable(message),
             text: None,
             span: None,
         }
@@ -38,9 +38,14 @@ impl Error {
             .filter(|&byte| byte == b'\n')
             .count();
         Self {
-            message: format!("{name}, line {line}: {cause}"),
+            message: printable(format!("{name}, line {line}: {cause}")),
             text: Some(NamedSource::new(name, text.to_owned())),
             span: Some(span.into()),
         }
     }
+}
+
+/// A message quotes a stranger's keys and file names, which must not command a terminal.
+fn printable(message: String) -> String {
+    message.replace(char::is_control, "\u{fffd}")
 }

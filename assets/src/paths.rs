@@ -7,7 +7,7 @@ use crumple_sim::definition::{Checker, MAX_PROPS};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use crate::file::{choose, read, underlay};
+use crate::file::{choose, name_in, read, underlay};
 use crate::look::Path;
 
 /// Each use copies its path, so a file of little else would take a gigabyte. This leaves one for every prop.
@@ -49,7 +49,7 @@ fn fill(
                     *uses <= MAX_USES,
                     format_args!("brings the uses of named paths to more than {MAX_USES}"),
                 )?;
-                let (name, names) = (name.as_str().unwrap_or_default(), paths.keys());
+                let (name, names) = (name_in(check, "along.path", &name)?, paths.keys());
                 let found = choose(check, "along.path", name, names.map(String::as_str))?;
                 if let Some(Value::Table(path)) = paths.values().nth(found) {
                     underlay(along, path);

@@ -63,10 +63,8 @@ pub(crate) fn apply_presets(
 ) -> Result<(), DataError> {
     for (index, entry) in tables_at(table, list).enumerate() {
         if let Some(name) = entry.remove(key) {
-            let (check, name) = (
-                check.table(&format!("{list}[{index}]")),
-                name.as_str().unwrap_or_default(),
-            );
+            let check = check.table(&format!("{list}[{index}]"));
+            let name = name_in(&check, key, &name)?;
             let found = choose(&check, key, name, presets.keys().map(String::as_str))?;
             if let Some(Value::Table(preset)) = presets.values().nth(found) {
                 underlay(entry, preset);
@@ -74,6 +72,16 @@ pub(crate) fn apply_presets(
         }
     }
     Ok(())
+}
+
+/// The name that a field gives.
+pub(crate) fn name_in<'a>(
+    check: &Checker,
+    field: &str,
+    value: &'a Value,
+) -> Result<&'a str, DataError> {
+    let problem = || format!("is {value}, and must be a name in quotes");
+    value.as_str().ok_or_else(|| check.error(field, problem()))
 }
 
 /// The index of a name among choices, in any letter case.

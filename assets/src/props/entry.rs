@@ -11,7 +11,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use crate::Catalogue;
-use crate::file::{choose, not_among, read_within, tables_at, underlay};
+use crate::file::{choose, name_in, not_among, read_within, tables_at, underlay};
 use crate::look::{Colour, Path};
 use crate::pack::Sort;
 
@@ -110,14 +110,17 @@ fn stock(key: &str) -> &'static Table {
 
 /// Fills in a table from its `kind`: a pack's preset, which may name a stock one in turn, or a stock one.
 fn apply_kind(table: &mut Table, check: &Checker, catalogue: &Catalogue) -> Result<(), DataError> {
-    let kind_of = |table: &Table| Some(table.get("kind")?.as_str().unwrap_or_default().to_owned());
-    let Some(kind) = kind_of(table) else {
+    let kind_of = |table: &Table| {
+        let name = table.get("kind").map(|it| name_in(check, "kind", it));
+        name.transpose().map(|name| name.map(str::to_owned))
+    };
+    let Some(kind) = kind_of(table)? else {
         return Ok(());
     };
     let found = match catalogue.find(Sort::Prop, &kind) {
         Some((_, Value::Table(preset))) => {
             underlay(table, preset);
-            let base = kind_of(preset).map(|base| choose(check, "kind", &base, stock_props()));
+            let base = kind_of(preset)?.map(|base| choose(check, "kind", &base, stock_props()));
             base.transpose()?
         }
         _ => Some(

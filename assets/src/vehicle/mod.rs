@@ -9,7 +9,7 @@ use fields::VehicleFile;
 use toml::{Table, Value};
 
 use crate::Error;
-use crate::file::{Source, apply_presets, read_rest, tables_at, take_version, underlay};
+use crate::file::{Source, apply_presets, name_in, read_rest, tables_at, take_version, underlay};
 use crate::model::VehicleImport;
 use crate::pack::Sort;
 use crate::stock::{FILLED_IF_GIVEN, Shelf, defaults};
@@ -92,10 +92,13 @@ fn compile_model(source: &Source) -> Result<Compiled, Error> {
         .and_then(|()| presets.apply_marks(&mut table))
         .map_err(|fault| source.error(&fault))?;
     let mut base = match table.remove("base") {
-        Some(base) => Shelf::VEHICLES
-            .stock(base.as_str().unwrap_or_default())
-            .map_err(|error| unusable(source, "base", &error))?
-            .table()?,
+        Some(base) => {
+            let name = name_in(&Checker::default(), "base", &base);
+            Shelf::VEHICLES
+                .stock(name.map_err(|fault| source.error(&fault))?)
+                .map_err(|error| unusable(source, "base", &error))?
+                .table()?
+        }
         None => Table::new(),
     };
     let build = || {

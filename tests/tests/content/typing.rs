@@ -6,7 +6,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::samples::{Home, SAMPLES};
+use crate::samples::{Home, Kind, SAMPLES};
 
 /// One plain value of a file, and the key that it stands under.
 struct Leaf {
@@ -172,6 +172,34 @@ fn a_misspelt_table_is_hinted_at_from_the_right_kind_of_file() {
     ] {
         std::fs::write(&path, text).unwrap();
         let message = home.catalogue.check(&path).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_name_that_is_not_text_is_shown_and_a_control_character_is_not() {
+    let home = Home::new();
+    for (kind, text, expected) in [
+        (Kind::Vehicle, "base = 7", "`base` is 7, and must be a name"),
+        (Kind::Vehicle, "sound.preset = 7", "`sound.preset` is 7"),
+        (
+            Kind::Vehicle,
+            "part = [{ preset = 7 }]",
+            "`part[0].preset` is 7",
+        ),
+        (Kind::Arena, "along.path = 7", "`along.path` is 7"),
+        (
+            Kind::Scenario,
+            "prop = [{ kind = 7 }]",
+            "`prop[0].kind` is 7",
+        ),
+        (
+            Kind::Scenario,
+            r#""\u001bc" = 7"#,
+            "`\u{fffd}c` is not a field",
+        ),
+    ] {
+        let message = home.compile(kind, text).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
 }
