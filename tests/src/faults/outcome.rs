@@ -55,7 +55,7 @@ impl<R: Rig> World<R> {
 
     /// Checks that these peers' checksum files are the same wherever they overlap.
     #[track_caller]
-    pub fn assert_files_agree(&self, indices: &[usize]) {
+    fn assert_files_agree(&self, indices: &[usize]) {
         let mut all = BTreeMap::new();
         for &index in indices {
             for (tick, checksum) in &self.peers[index].checksums {
