@@ -1,6 +1,7 @@
 //! Reads TOML into typed values. Every fault is a field's path, which [`Source`] turns into a line.
 
 mod beside;
+mod bulk;
 mod reader;
 mod reads;
 mod source;

@@ -7,7 +7,7 @@ use crumple_sim::DataError;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table};
 
-use super::Reads;
+use super::{Reads, bulk};
 use crate::stock::Shelf;
 use crate::{Catalogue, Error};
 
@@ -59,9 +59,10 @@ impl Source {
         if self.text.trim().is_empty() {
             return Err(self.error_at(None, "the file is empty"));
         }
-        self.text
-            .parse()
-            .map_err(|error: toml::de::Error| self.error_at(error.span(), error.message()))
+        let table = (self.text.parse())
+            .map_err(|error: toml::de::Error| self.error_at(error.span(), error.message()))?;
+        bulk::check(&table).map_err(|cause| self.error_at(None, &cause))?;
+        Ok(table)
     }
 
     /// Places a fault in this file: at its field, or else at the nearest table that the file has.

@@ -20,12 +20,15 @@ pub(super) struct Naming<K> {
 }
 
 impl<K: Copy + Ord + Serialize> Naming<K> {
-    /// Refuses a list that is too long, and a whole name that the model lacks.
+    /// Refuses a list or an entry that is too long, and a whole name that the model lacks.
     pub(super) fn check(&self, fields: [&str; 2], present: &[&str]) -> Result<(), DataError> {
         for (field, lists) in fields.into_iter().zip([&self.exact, &self.words]) {
             let check = Checker::default().table("model").table(field);
             for (kind, list) in lists {
                 check.count(&key(kind), list.len(), 0..=MAX_LISTED)?;
+                let fit = (list.iter()).all(|it| it.chars().count() <= MAX_SEARCHED_CHARS);
+                let problem = format_args!("has an entry of over {MAX_SEARCHED_CHARS} characters");
+                check.require(&key(kind), fit, problem)?;
             }
         }
         let check = Checker::default().table("model").table(fields[0]);
