@@ -57,7 +57,7 @@ pub use kinds::{
 };
 pub use props::{Hit, HitOutcome, PropChange};
 pub use query::{MAX_RAY_METRES, RayHit, Status};
-pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name};
+pub use roster::{MAX_MATCH_SEATS, MAX_NAME_CHARS, MAX_SEATS, clean_name, clean_text};
 pub use rules::{Damage, Proposal, Rules, Setup, SetupError, TEAM_NAMES};
 pub use rules::{MAX_COUNTDOWN_SECONDS, MAX_DAMAGE_PERCENT, MAX_LAPS, MAX_TEAMS};
 pub use state::State;

@@ -29,20 +29,25 @@ pub(crate) struct Seat {
     pub(crate) standing: Standing,
 }
 
-/// A name as the game keeps it: trimmed, at most [`MAX_NAME_CHARS`] long, and with nothing that could
-/// move a cursor or turn the text around. It may come out empty.
+/// A name as the game keeps it: [clean text](clean_text) of at most [`MAX_NAME_CHARS`].
 pub fn clean_name(name: &str) -> String {
+    clean_text(name, MAX_NAME_CHARS)
+}
+
+/// The text trimmed, cut short, and with nothing that could move a cursor or turn it around. It may come
+/// out empty.
+pub fn clean_text(text: &str, max_chars: usize) -> String {
     // Listed here and not taken from Unicode's tables, which change with the compiler's version.
     let is_plain = |letter: &char| {
         !matches!(letter, '\0'..='\u{1f}' | '\u{7f}'..='\u{9f}' | '\u{61c}' | '\u{200b}'..='\u{200f}')
             && !matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}')
     };
-    let letters = name
+    let letters = text
         .chars()
         .filter(is_plain)
         .skip_while(|&letter| letter == ' ');
     letters
-        .take(MAX_NAME_CHARS)
+        .take(max_chars)
         .collect::<String>()
         .trim_end_matches(' ')
         .to_owned()

@@ -44,15 +44,9 @@ impl Claim {
     }
 }
 
-/// The text without anything that could hide, break a line or turn the text round.
+/// The simulation's clean text, which keeps unusual spaces at its ends, without those.
 pub(super) fn clean_text(text: &str, max_chars: usize) -> String {
-    let is_layout = |c: char| {
-        matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
-            || matches!(c, '\u{2060}'..='\u{206f}' | '\u{feff}')
-    };
-    let visible = text.chars().filter(|&c| !c.is_control() && !is_layout(c));
-    let short: String = (visible.skip_while(|c| c.is_whitespace()).take(max_chars)).collect();
-    short.trim_end().to_owned()
+    crumple_sim::clean_text(text, max_chars).trim().to_owned()
 }
 
 /// A name as clean text, and never empty.
