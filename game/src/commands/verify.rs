@@ -122,26 +122,18 @@ impl Checker<'_> {
 
     fn simulate(&self, path: &Path, replay: &mut Replay<File>) -> Result<Verdict, Failure> {
         let first_tick = replay.first_tick();
-        if self.options.ticks.is_some_and(|last| last < first_tick) {
-            return Err(Failure::Usage(format!(
-                "--ticks leaves nothing of {}, which begins at tick {first_tick}",
-                path.display()
-            )));
-        }
         let mut recorder = Recorder::create_from(path, self.options)?;
         let (mut next_tick, mut recorded) = (None, Ok(()));
         let progress = ProgressBar::new((replay.last_tick() - first_tick).into());
         let verdict = verify(replay, |content, state| {
             progress.set_position((state.tick() - first_tick).into());
             let is_step = next_tick.replace(state.tick() + 1) == Some(state.tick());
-            recorded = match self.interrupt.is_raised() {
-                true => Err(Failure::Run(format!(
-                    "interrupted at tick {}",
-                    state.tick()
-                ))),
-                false if is_step => recorder.record_step(content, state),
-                false => recorder.record_snapshot(content, state),
-            };
+            recorded = self
+                .may_reach(state.tick(), path)
+                .and_then(|()| match is_step {
+                    true => recorder.record_step(content, state),
+                    false => recorder.record_snapshot(content, state),
+                });
             match recorded.is_err() || self.options.ticks.is_some_and(|last| state.tick() >= last) {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
@@ -153,6 +145,19 @@ impl Checker<'_> {
             recorder.finish(content, state)?;
         }
         Ok(verdict)
+    }
+
+    fn may_reach(&self, tick: Tick, path: &Path) -> Result<(), Failure> {
+        if self.interrupt.is_raised() {
+            return Err(Failure::Run(format!("interrupted at tick {tick}")));
+        }
+        match self.options.ticks.filter(|&last| last < tick) {
+            Some(last) => Err(Failure::Usage(format!(
+                "{} has no tick {last}: the next that it has is {tick}",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Says who vouches for which ticks, and how the replay ends.

@@ -7,6 +7,7 @@ use crumple_net::replay::{Cause, Ending, Entry, Stretch, Verdict};
 use crumple_net::{Config, Derby, Identity, Notice, Output, Tick};
 use crumple_sim::{Mode, Setup};
 use crumple_tests::faults::{INTERNET, World, match_of_bots, seconds};
+use crumple_tests::process::crumple_with_bytes;
 use crumple_tests::replay::{Chunks, Shelf, bots, fingerprint, open, simulate, verdict};
 
 /// A room whose peers all record.
@@ -174,6 +175,11 @@ fn a_spectator_who_was_away_has_a_gap_that_playback_steps_over() {
         assert_eq!(replay.frame(tick).unwrap().tick, shown);
     }
     assert_eq!(replay.tick_after(left).unwrap(), Some(back));
+    let verify_to = |tick: Tick| {
+        crumple_with_bytes(&format!("verify r --json --ticks {tick}"), &[("r", &file)])
+    };
+    assert_eq!(verify_to(left).succeeded().count("ticks"), u64::from(left));
+    verify_to(left + 1).assert_failed(2, &format!("the next that it has is {back}"));
 }
 
 #[test]
