@@ -36,12 +36,14 @@ pub(super) struct Closing {
     waited: Duration,
 }
 
-/// Fails now, and not after a whole match. An existing file keeps its contents until then.
+/// Fails now, and not after a whole match. It leaves the disk as it was.
 pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
-    let opened = File::options().append(true).create(true).open(path);
-    opened
-        .map(drop)
-        .map_err(|cause| Failure::unwritable(path, &cause))
+    let tried = match File::create_new(path).map(drop) {
+        Ok(()) => std::fs::remove_file(path),
+        Err(_) if path.exists() => File::options().append(true).open(path).map(drop),
+        refusal => refusal,
+    };
+    tried.map_err(|cause| Failure::unwritable(path, &cause))
 }
 
 fn close(
@@ -96,4 +98,20 @@ pub(super) fn save_png(image: Image, path: &Path) -> Result<(), Box<dyn std::err
         .try_into_dynamic()?
         .to_rgb8()
         .save_with_format(path, png)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trying_a_path_makes_no_file_and_empties_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let [new, old] = ["new.png", "old.png"].map(|name| folder.path().join(name));
+        std::fs::write(&old, "a picture").unwrap();
+        assert!(check_writable(&new).is_ok() && check_writable(&old).is_ok());
+        assert!(!new.exists());
+        assert_eq!(std::fs::read_to_string(old).unwrap(), "a picture");
+        assert!(check_writable(folder.path()).is_err());
+    }
 }
