@@ -16,8 +16,8 @@ use std::time::Duration;
 use bevy::prelude::*;
 use crumple_net::Tick;
 use crumple_net::replay::Replay;
-use crumple_sim::SeatId;
 use crumple_sim::view::SeatView;
+use crumple_sim::{Driver, SeatId};
 
 use super::Phase;
 use super::element::show;
@@ -100,7 +100,9 @@ impl Viewer {
         let to_follow = match &viewing.follow {
             Some(wanted) => Some(seat_called(wanted, &seats)?),
             None => (seats.iter())
-                .find(|seat| *seat.name == replay.header().label.recorded_by)
+                .filter(|seat| *seat.name == replay.header().label.recorded_by)
+                // A bot may hold the seat of a namesake who has left.
+                .min_by_key(|seat| seat.driver == Driver::Bot)
                 .map(|seat| seat.id),
         };
         let timeline = replay.first_tick()..=replay.last_tick();
