@@ -1,4 +1,4 @@
-//! The stock content and the installed packs, found once for the whole program.
+//! The stock content and the installed packs, shared by the whole program.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
@@ -19,6 +19,22 @@ pub(crate) struct Installed {
     pub folders: Vec<PathBuf>,
     /// Why each pack that was left out was.
     pub faults: Vec<String>,
+    #[cfg(feature = "window")]
+    arenas: std::sync::OnceLock<Vec<(String, crumple_sim::Arena)>>,
+}
+
+#[cfg(feature = "window")]
+impl Installed {
+    /// Every arena that has a name and compiles.
+    pub(crate) fn arenas(&self) -> &[(String, crumple_sim::Arena)] {
+        let load = |name: String| {
+            let arena = self.catalogue.load_arena(&name);
+            let arena = arena.inspect_err(|fault| tracing::warn!("{fault}")).ok()?;
+            Some((name, arena))
+        };
+        let load_all = || Vec::from_iter(self.catalogue.arenas().into_iter().filter_map(load));
+        self.arenas.get_or_init(load_all)
+    }
 }
 
 /// Until this is called there is only the stock.
@@ -47,6 +63,8 @@ fn scan(folders: Vec<PathBuf>) {
         catalogue,
         folders,
         faults,
+        #[cfg(feature = "window")]
+        arenas: Default::default(),
     });
 }
 

@@ -1,12 +1,9 @@
 //! The options of a match, as rows that offer only what can be played.
 
-use std::sync::LazyLock;
-
 use crumple_sim::{Arena, BotLevel, MAX_MATCH_SEATS, MAX_TEAMS, Mode, TICKS_PER_SECOND};
 
 use crate::catalogue;
 use crate::cli::MatchOptions;
-use crate::new_match::load_arena;
 use crate::window::ui::Ui;
 use crate::window::words::{clock, seconds, title};
 
@@ -14,27 +11,19 @@ const LAPS: [u8; 8] = [1, 2, 3, 4, 5, 8, 10, 20];
 const MINUTES: [u32; 8] = [1, 2, 3, 5, 8, 10, 15, 30];
 const DAMAGE_PERCENT: [u16; 8] = [0, 25, 40, 50, 75, 100, 150, 200];
 
-/// Every arena that has a name and compiles.
-static ARENAS: LazyLock<Vec<(String, Arena)>> = LazyLock::new(|| {
-    let load = |name: String| {
-        let arena = load_arena(&name).inspect_err(|fault| tracing::warn!("{fault}"));
-        Some((name, arena.ok()?))
-    };
-    catalogue::get()
-        .arenas()
-        .into_iter()
-        .filter_map(load)
-        .collect()
-});
-
 fn arenas_for(mode: Mode) -> impl Iterator<Item = String> {
-    let fitting = ARENAS.iter().filter(move |(_, arena)| mode.fits(arena));
-    fitting.map(|(name, _)| name.clone())
+    let installed = catalogue::installed();
+    let fitting = (installed.arenas().iter()).filter(|(_, arena)| mode.fits(arena));
+    Vec::from_iter(fitting.map(|(name, _)| name.clone())).into_iter()
 }
 
 /// Only a file's own name: its path is nobody else's business.
 fn arena_title(name: &str) -> String {
-    match ARENAS.iter().find(|(known, _)| known == name) {
+    match catalogue::installed()
+        .arenas()
+        .iter()
+        .find(|(known, _)| known == name)
+    {
         Some((_, arena)) => arena.name().to_owned(),
         None => name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned(),
     }
@@ -118,7 +107,7 @@ fn change_mode(options: &mut MatchOptions, mode: Mode) {
     options.mode = mode;
     (options.teams, options.duration, options.damage) = (None, None, None);
     let misfits = |(name, arena): &(String, Arena)| *name == options.arena && !mode.fits(arena);
-    if ARENAS.iter().any(misfits) {
+    if catalogue::installed().arenas().iter().any(misfits) {
         options.arena = arenas_for(mode).next().unwrap_or_default();
     }
 }
