@@ -216,11 +216,11 @@ mod tests {
 
     #[test]
     fn a_group_is_checked_before_its_settings_are_copied_to_its_nodes() {
-        let nodes = group("strength = 7", 2).unwrap().node.unwrap();
-        assert_eq!(nodes[1]["strength"].as_integer(), Some(7));
+        let nodes = group("strength = 700", 2).unwrap().node.unwrap();
+        assert_eq!(nodes[1]["strength"].as_integer(), Some(700));
         for (fields, nodes, start) in [
             ("strength = nan", 2, "`strength` is NaN"),
-            ("strength = 7", 1000, "`node` has 1000 entries"),
+            ("strength = 700", 1000, "`node` has 1000 entries"),
         ] {
             let fault = group(fields, nodes).err().unwrap();
             assert!(fault.starts_with(start), "{fault}");
