@@ -75,8 +75,6 @@ impl Space {
         let mut world = PhysicsWorld::new();
         // Anything as thin as a shard counts as fast, and would be swept in every step. Its soft prediction is enough.
         world.integration_parameters.max_ccd_substeps = 0;
-        // Pieces meet only the ground and what stands on it, so there are no stacks to hold up.
-        world.integration_parameters.num_solver_iterations = 2;
         for collider in arena
             .solids
             .iter()
