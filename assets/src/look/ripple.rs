@@ -1,6 +1,7 @@
 //! The `[look.ripple]` table of a vehicle: the waves that a hit sends over its body.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use crumple_sim::definition::Checker;
 use serde::{Deserialize, Serialize};
@@ -57,7 +58,10 @@ pub struct RippleLook {
 
 impl Default for RippleLook {
     fn default() -> Self {
-        read(&defaults("vehicle")["look"]["ripple"]).expect("the stock defaults have a ripple")
+        static STOCK: LazyLock<RippleLook> = LazyLock::new(|| {
+            read(&defaults("vehicle")["look"]["ripple"]).expect("the stock defaults have a ripple")
+        });
+        *STOCK
     }
 }
 

@@ -83,9 +83,10 @@ pub(super) fn mould_tyres(
         };
         let is_dented = atlas.shows(Mover::Car(car.id));
         for (wheel, (mount, state)) in (0..).zip(view.wheels.iter().zip(&car.wheels)) {
-            let room = tyres.moulded.len() < quality.tyre_budget().min(ROWS);
-            let (true, Some(contact), Some(hub)) = (
-                room,
+            if tyres.moulded.len() >= quality.tyre_budget().min(ROWS) {
+                break;
+            }
+            let (Some(contact), Some(hub)) = (
                 state.contact,
                 wheel_place(&feed, car, view, wheel, is_dented),
             ) else {

@@ -1,5 +1,7 @@
 //! What each event scatters.
 
+use bevy::camera::primitives::MeshAabb;
+use bevy::camera::visibility::NoAutoAabb;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
@@ -280,9 +282,10 @@ impl Sower<'_, '_> {
     ) -> &mut Piece {
         let material = MeshMaterial3d(self.materials.pick(see_through).clone());
         let variety = props::tag(scene.random.u16(..), 0.0);
-        let mut entity = self
-            .commands
-            .spawn((Mesh3d(mesh), material, place, variety));
+        // Or Bevy would ask of every piece, in every picture, whether its mesh has changed.
+        let bounds = self.meshes.get(&mesh).and_then(Mesh::compute_aabb);
+        let bounds = (bounds.unwrap_or_default(), NoAutoAabb);
+        let mut entity = (self.commands).spawn((Mesh3d(mesh), material, place, variety, bounds));
         self.debris.pieces.push_back_mut(Piece {
             cause: *scene.event,
             entity: entity.insert_if(NotShadowCaster, || see_through).id(),
