@@ -1,7 +1,8 @@
 //! Times the game's own work for each frame of a match of bots, with the drawing left out.
 //!
 //! A frame is one step, its view, and one update of the graphics and audio plugins with all of Bevy's own
-//! systems but the renderer. Its cost is the processor time of every thread, so a busy machine changes it little.
+//! systems but the renderer. Its cost is the processor time of every thread. Other work on the machine can only
+//! add to that, so the same match is played several times and each frame's quickest try counts.
 
 #[expect(dead_code, reason = "only its match of bots is used")]
 #[path = "pictures/simulation.rs"]
@@ -46,6 +47,22 @@ struct Options {
     /// How many seconds of the match are timed.
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=280))]
     seconds: u32,
+    /// How often the match is played.
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=20))]
+    tries: u8,
+}
+
+/// What one frame took.
+#[derive(Clone, Copy)]
+struct Cost {
+    simulation: Duration,
+    presentation: Duration,
+}
+
+impl Cost {
+    fn whole(&self) -> Duration {
+        self.simulation + self.presentation
+    }
 }
 
 fn main() -> ExitCode {
@@ -61,6 +78,23 @@ fn main() -> ExitCode {
 
 /// Whether 99 frames in 100 kept within the budget.
 fn run(options: &Options) -> Outcome<bool> {
+    let mut costs = play(options)?;
+    for _ in 1..options.tries {
+        for (best, cost) in costs.iter_mut().zip(play(options)?) {
+            *best = std::cmp::min_by_key(*best, cost, Cost::whole);
+        }
+    }
+    println!(
+        "{:<14}{:>18}{:>18}{:>18}",
+        "", "mean", "99th percentile", "worst"
+    );
+    report("simulation", costs.iter().map(|cost| cost.simulation));
+    report("presentation", costs.iter().map(|cost| cost.presentation));
+    Ok(report("both", costs.iter().map(Cost::whole)) <= BUDGET)
+}
+
+/// Plays the match once, and prints a line about it.
+fn play(options: &Options) -> Outcome<Vec<Cost>> {
     let mut scene = Simulation::bot_match(&options.arena, options.bots)?;
     let (stage, mut earlier) = (Arc::new(scene.stage()), scene.frame());
     let watched = earlier.seats[0].car;
@@ -71,11 +105,14 @@ fn run(options: &Options) -> Outcome<bool> {
         .set_stage(stage.clone());
     app.world_mut().resource_mut::<Listener>().car = Some(watched);
 
-    let (mut simulation, mut presentation, mut whole) = (Vec::new(), Vec::new(), Vec::new());
+    let mut costs = Vec::new();
     for tick in 0..WARM_UP_TICKS + options.seconds * TICKS_PER_SECOND {
+        if tick == WARM_UP_TICKS {
+            wait_for_loading();
+        }
         let start = ProcessTime::now();
         let (events, later) = (scene.step(), scene.frame());
-        let stepped = start.elapsed();
+        let simulation = start.elapsed();
         let mut feed = app.world_mut().resource_mut::<Feed>();
         feed.show(
             std::mem::replace(&mut earlier, later.clone()),
@@ -89,33 +126,42 @@ fn run(options: &Options) -> Outcome<bool> {
             .iter()
             .for_each(|event| soundtrack.happened(Mark::Predicted, event));
         app.update();
-        let done = start.elapsed();
+        let presentation = start.elapsed() - simulation;
         if tick >= WARM_UP_TICKS {
-            simulation.push(stepped);
-            presentation.push(done - stepped);
-            whole.push(done);
+            costs.push(Cost {
+                simulation,
+                presentation,
+            });
         }
     }
 
-    let atlas = app.world().resource::<AtlasStats>();
-    let uploads = atlas.uploaded_chunks as f64 / whole.len() as f64;
+    let (frames, atlas) = (costs.len(), app.world().resource::<AtlasStats>());
+    let uploads = atlas.uploaded_chunks as f64 / frames as f64;
+    let mean = costs.iter().map(Cost::whole).sum::<Duration>() / frames as u32;
     println!(
-        "{} cars in {}, {} frames, {uploads:.1} chunks uploaded a frame",
+        "{} cars in {}: {frames} frames of {mean:.2?}, with {uploads:.1} chunks uploaded in each",
         earlier.cars.len(),
         options.arena,
-        whole.len()
     );
-    println!(
-        "{:<14}{:>18}{:>18}{:>18}",
-        "", "mean", "99th percentile", "worst"
-    );
-    report("simulation", simulation);
-    report("presentation", presentation);
-    Ok(report("both", whole) <= BUDGET)
+    Ok(costs)
+}
+
+/// Sounds are made once, on a thread of their own, which outlasts a warm-up that runs faster than real time.
+fn wait_for_loading() {
+    const NAP: Duration = Duration::from_millis(200);
+    const MAX_NAPS: usize = 100;
+    for _ in 0..MAX_NAPS {
+        let start = ProcessTime::now();
+        std::thread::sleep(NAP);
+        if start.elapsed() < NAP / 20 {
+            return;
+        }
+    }
 }
 
 /// Prints a row, and returns its 99th percentile as a share of a frame.
-fn report(name: &str, mut times: Vec<Duration>) -> f64 {
+fn report(name: &str, times: impl Iterator<Item = Duration>) -> f64 {
+    let mut times = Vec::from_iter(times);
     times.sort();
     let mean = times.iter().sum::<Duration>() / times.len() as u32;
     let figures = [mean, times[times.len() * 99 / 100], times[times.len() - 1]];
