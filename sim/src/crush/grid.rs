@@ -51,8 +51,17 @@ impl Grid {
     /// The chunk that holds a node.
     #[inline]
     pub(crate) fn chunk_of(&self, at: At) -> usize {
+        let strides = self.chunk_strides();
+        (0..3)
+            .map(|axis| at[axis] / CHUNK_SIDE * strides[axis])
+            .sum()
+    }
+
+    /// How a chunk's number changes from one to the next along each axis.
+    #[inline]
+    pub(super) fn chunk_strides(&self) -> [usize; 3] {
         let (across, up) = (self.nodes[0] / CHUNK_SIDE, self.nodes[1] / CHUNK_SIDE);
-        (at[2] / CHUNK_SIDE * up + at[1] / CHUNK_SIDE) * across + at[0] / CHUNK_SIDE
+        [1, across, across * up]
     }
 
     /// The nodes of a chunk.

@@ -14,6 +14,28 @@ pub(crate) struct Lattice {
     chunks: Vec<Option<Shared<Chunk>>>,
 }
 
+/// The eight nodes around a point, X first, and how far between them it lies along each axis.
+pub(super) struct Surround<'a> {
+    nodes: [&'a Node; 8],
+    shares: [i64; 3],
+}
+
+/// With shares this short, three blends of a node's offset fit 64 bits with no rounding.
+const SHARE_BITS: u32 = 16;
+
+impl Surround<'_> {
+    #[inline(always)]
+    pub(super) fn displacement(&self, axis: usize) -> Fx {
+        let blend = |along: usize, near: i64, far: i64| {
+            (near << SHARE_BITS).wrapping_add((far - near).wrapping_mul(self.shares[along]))
+        };
+        let steps = |corner: usize| i64::from(self.nodes[corner].offset[axis]);
+        let line = |first: usize| blend(0, steps(first), steps(first + 1));
+        let sheet = |first: usize| blend(1, line(first), line(first + 2));
+        Fx::from_bits(blend(2, sheet(0), sheet(4)) >> (3 * SHARE_BITS - OFFSET_SHIFT))
+    }
+}
+
 impl Lattice {
     pub(crate) fn is_damaged(&self) -> bool {
         !self.chunks.is_empty()
@@ -61,42 +83,37 @@ impl Lattice {
         if !self.is_damaged() {
             return Vec3::ZERO;
         }
-        // The hottest reader of the lattice, so it blends whole steps with 16-bit shares.
-        const SHARE_BITS: u32 = 16;
-        let place = grid.coordinates(rest);
-        let (low, beyond) = (
-            |axis: usize| (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize,
-            |axis: usize| place[axis].frac().to_bits() >> (Fx::FRAC_NBITS - SHARE_BITS),
+        let around = self.around(grid, rest);
+        Vec3::from_fn(|axis| around.displacement(axis))
+    }
+
+    /// The hottest reader of the lattice. It finds each side's chunk and node once, not once for each corner.
+    #[inline(always)]
+    pub(super) fn around(&self, grid: &Grid, rest: Vec3) -> Surround<'_> {
+        static UNDAMAGED: Chunk = Chunk(
+            [[[Node {
+                offset: [0; 3],
+                wear: 0,
+            }; CHUNK_SIDE]; CHUNK_SIDE]; CHUNK_SIDE],
         );
-        let blend = |axis: usize, [a, b]: [[i64; 3]; 2]| {
-            let (near, far) = ((1 << SHARE_BITS) - beyond(axis), beyond(axis));
-            let part = |index: usize| a[index] * near + b[index] * far;
-            [part(0), part(1), part(2)]
+        let (place, strides) = (grid.coordinates(rest), grid.chunk_strides());
+        let sides = |axis: usize| {
+            let low = (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize;
+            let side = |at: usize| (at / CHUNK_SIDE * strides[axis], at % CHUNK_SIDE);
+            [side(low), side(low + 1)]
         };
-        let steps = |x: usize, y: usize, z: usize| {
-            let [x, y, z] = self.node(grid, [low(0) + x, low(1) + y, low(2) + z]).offset;
-            [x.into(), y.into(), z.into()]
-        };
-        let sum = blend(
-            2,
-            [
-                blend(
-                    1,
-                    [
-                        blend(0, [steps(0, 0, 0), steps(1, 0, 0)]),
-                        blend(0, [steps(0, 1, 0), steps(1, 1, 0)]),
-                    ],
-                ),
-                blend(
-                    1,
-                    [
-                        blend(0, [steps(0, 0, 1), steps(1, 0, 1)]),
-                        blend(0, [steps(0, 1, 1), steps(1, 1, 1)]),
-                    ],
-                ),
-            ],
-        );
-        Vec3::from_fn(|axis| Fx::from_bits(sum[axis] >> (3 * SHARE_BITS - OFFSET_SHIFT)))
+        let (x, y, z) = (sides(0), sides(1), sides(2));
+        let mut nodes = [&UNDAMAGED.0[0][0][0]; 8];
+        for (corner, node) in nodes.iter_mut().enumerate() {
+            let (x, y, z) = (x[corner & 1], y[corner >> 1 & 1], z[corner >> 2]);
+            let chunk = self.chunks.get(x.0 + y.0 + z.0).and_then(Option::as_deref);
+            *node = &chunk.unwrap_or(&UNDAMAGED).0[z.1][y.1][x.1];
+        }
+        let share = |axis: usize| place[axis].frac().to_bits() >> (Fx::FRAC_NBITS - SHARE_BITS);
+        Surround {
+            nodes,
+            shares: [share(0), share(1), share(2)],
+        }
     }
 
     /// How far a node has moved into a face.

@@ -176,20 +176,7 @@ impl Skin<'_> {
 
     /// The metal at a point of a cell that something presses from the direction `outward`.
     pub(crate) fn point(&self, cell: usize, point: Vec3, outward: Vec3) -> SkinPoint {
-        const GLANCING: Fx = fx!(0.2);
-        const ON_THE_EDGE_M: Fx = fx!(0.03);
-        let cell = &self.shell.cells[cell];
-        let main = cell.open_face_toward(outward);
-        let faces = Faces::those(|face| {
-            face == main
-                || (face.outward(outward[face.axis]) > GLANCING
-                    && face.outward(cell.bounds.side(face) - point[face.axis]) < ON_THE_EDGE_M
-                    && !cell.seams.has(face))
-        });
-        let mut rest = cell.undented.nearest(point);
-        faces
-            .iter()
-            .for_each(|face| rest[face.axis] = cell.undented.side(face));
+        let (rest, faces) = self.pressed(cell, point, outward);
         SkinPoint {
             rest,
             displacement: self.displacement(rest),
@@ -197,17 +184,40 @@ impl Skin<'_> {
         }
     }
 
+    /// Where that metal was before any damage, and the faces that it is pressed on.
+    #[inline(always)]
+    pub(crate) fn pressed(&self, cell: usize, point: Vec3, outward: Vec3) -> (Vec3, Faces) {
+        const GLANCING: Fx = fx!(0.2);
+        const ON_THE_EDGE_M: Fx = fx!(0.03);
+        let cell = &self.shell.cells[cell];
+        let main = cell.open_face_toward(outward);
+        let (mut rest, mut faces) = (cell.undented.nearest(point), Faces::default());
+        for axis in 0..3 {
+            let face = if axis == main.axis {
+                main
+            } else {
+                Face::on(axis, outward)
+            };
+            if face == main
+                || (outward[axis].abs() > GLANCING
+                    && face.outward(cell.bounds.side(face) - point[axis]) < ON_THE_EDGE_M
+                    && !cell.seams.has(face))
+            {
+                (rest[axis], faces) = (cell.undented.side(face), faces.with(face));
+            }
+        }
+        (rest, faces)
+    }
+
     /// How far the true skin stands out from a cell at a contact point; negative in a dent.
-    #[inline]
     pub(crate) fn relief(&self, cell: usize, point: Vec3, outward: Vec3) -> Fx {
-        let (skin, bounds) = (
-            self.point(cell, point, outward),
-            &self.shell.cells[cell].bounds,
-        );
-        let actual = skin.rest + skin.displacement;
-        skin.faces
-            .iter()
-            .map(|face| (actual[face.axis] - bounds.side(face)) * outward[face.axis])
-            .sum()
+        let (rest, faces) = self.pressed(cell, point, outward);
+        let around = self.shell.lattice.around(&self.profile.grid, rest);
+        let bounds = &self.shell.cells[cell].bounds;
+        let standing_out_m = |face: Face| {
+            let actual = rest[face.axis] + around.displacement(face.axis);
+            (actual - bounds.side(face)) * outward[face.axis]
+        };
+        faces.iter().map(standing_out_m).sum()
     }
 }

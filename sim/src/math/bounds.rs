@@ -244,8 +244,19 @@ impl Faces {
         self.0 == 0
     }
 
+    #[inline]
+    pub(crate) fn with(self, face: Face) -> Self {
+        Self(self.0 | 1 << face.index())
+    }
+
+    #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = Face> {
-        Face::ALL.into_iter().filter(move |&face| self.has(face))
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            let face = *Face::ALL.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(face)
+        })
     }
 
     pub(crate) fn those(mut belongs: impl FnMut(Face) -> bool) -> Self {

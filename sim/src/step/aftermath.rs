@@ -224,10 +224,11 @@ impl Outcome<'_> {
             let pressure = ramp(scrape.force_n, STRIPPING_N / 10, STRIPPING_N);
             if party.profile.dents && pressure > Fx::ZERO {
                 let (at, outward) = party.locate(manifold, point);
-                let rest = world
-                    .skin_of(party.owner, party.profile)
-                    .point(manifold.cells[party.end].into(), at, outward)
-                    .rest;
+                let (rest, _) = world.skin_of(party.owner, party.profile).pressed(
+                    manifold.cells[party.end].into(),
+                    at,
+                    outward,
+                );
                 let (grid, amount) = (
                     &party.profile.grid,
                     pressure * scrape.speed_mps / (STRIPPING_M * TICK_HZ),
