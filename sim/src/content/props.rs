@@ -11,6 +11,8 @@ const MOST_ON_ONE_SPOT: usize = 128;
 
 pub(crate) struct PlacedProps {
     list: Vec<PlacedProp>,
+    /// By prop. Every tick asks, and here the answers lie close together.
+    kinds: Vec<u16>,
     tree: ReachTree,
     rooted_tree: ReachTree,
     /// By kind.
@@ -60,9 +62,14 @@ impl PlacedProps {
             tree: ReachTree::new(reaches()),
             rooted_tree: ReachTree::of_some(reaches(), |id| list[usize::from(id)].is_rooted),
             list,
+            kinds: definition.props.iter().map(|prop| prop.kind).collect(),
             profiles: definition.prop_kinds.iter().map(profile).collect(),
         };
         props.check_crowding().map(|()| props)
+    }
+
+    fn kind_index(&self, id: PropId) -> usize {
+        self.kinds[usize::from(id.0)].into()
     }
 
     /// Of two props that overlap, the smaller counts the pair, so that a roof may cover any number.
@@ -110,12 +117,12 @@ impl ArenaData {
     }
 
     pub(crate) fn kind_of(&self, id: PropId) -> &PropKind {
-        &self.definition.prop_kinds[usize::from(self.home_of(id).kind)]
+        &self.definition.prop_kinds[self.props.kind_index(id)]
     }
 
     /// How a prop crumples, if it does.
     pub(crate) fn profile_of(&self, id: PropId) -> Option<&Profile> {
-        self.props.profiles[usize::from(self.home_of(id).kind)].as_ref()
+        self.props.profiles[self.props.kind_index(id)].as_ref()
     }
 
     pub(crate) fn membership(&self, id: PropId) -> Option<Membership<'_>> {

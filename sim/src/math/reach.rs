@@ -23,9 +23,16 @@ impl Reach {
 
     #[inline]
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        // No short cut: six comparisons cost less than one mispredicted branch.
-        (0..3).fold(true, |meets, axis| {
-            meets & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
+        self.overlap_sign(other) >= 0
+    }
+
+    /// Negative if they are apart. The compiler would turn six comparisons into branches, and a processor can
+    /// predict none of them.
+    #[inline(always)]
+    pub(crate) fn overlap_sign(&self, other: &Self) -> i64 {
+        let past = |max: i32, min: i32| i64::from(max) - i64::from(min);
+        (0..3).fold(0, |sign, axis| {
+            sign | past(other.max[axis], self.min[axis]) | past(self.max[axis], other.min[axis])
         })
     }
 
@@ -51,5 +58,37 @@ impl Reach {
             min: [0, 1, 2].map(|axis| self.min[axis].min(other.min[axis])),
             max: [0, 1, 2].map(|axis| self.max[axis].max(other.max[axis])),
         }
+    }
+}
+
+/// Eight boxes, laid out so that vector instructions compare four at a time.
+pub(super) struct EightReaches {
+    min: [[i32; 8]; 3],
+    max: [[i32; 8]; 3],
+}
+
+impl EightReaches {
+    pub(super) const EMPTY: Self = Self {
+        min: [[0; 8]; 3],
+        max: [[0; 8]; 3],
+    };
+
+    pub(super) fn set(&mut self, place: usize, reach: Reach) {
+        for axis in 0..3 {
+            (self.min[axis][place], self.max[axis][place]) = (reach.min[axis], reach.max[axis]);
+        }
+    }
+
+    /// A bit for each that meets `reach`.
+    #[inline]
+    pub(super) fn meeting(&self, reach: &Reach) -> u8 {
+        let mut apart = [false; 8];
+        for axis in 0..3 {
+            for (place, apart) in apart.iter_mut().enumerate() {
+                *apart |= (self.min[axis][place] > reach.max[axis])
+                    | (reach.min[axis] > self.max[axis][place]);
+            }
+        }
+        !(0..8).fold(0, |bits, place| bits | u8::from(apart[place]) << place)
     }
 }

@@ -1,17 +1,28 @@
 //! Finds which of many fixed boxes a box meets, in time that grows with the logarithm of their count.
 
-use super::Reach;
+use arrayvec::ArrayVec;
 
-/// A hierarchy of boxes, laid out depth first so that a search needs no stack.
+use super::Reach;
+use super::reach::EightReaches;
+
+/// Eight to this power is more than there are indices.
+const MOST_LEVELS: usize = 6;
+
+/// A hierarchy of boxes, root first. Its nodes are wide, because a search pays for each turn that the processor
+/// fails to foresee, and hardly at all for each comparison.
 #[derive(Default)]
 pub(crate) struct ReachTree(Vec<Node>);
 
 struct Node {
-    reach: Reach,
-    /// Where the next subtree begins.
-    skip: u32,
-    leaf: Option<u16>,
+    reaches: EightReaches,
+    /// The index of a box, or of another node.
+    children: [u16; 8],
+    /// A bit for each child that it has, and for each that is a box.
+    taken: u8,
+    leaves: u8,
 }
+
+type Leaf = (u16, Reach);
 
 impl ReachTree {
     pub(crate) fn new(reaches: impl Iterator<Item = Reach>) -> Self {
@@ -28,42 +39,73 @@ impl ReachTree {
         tree
     }
 
-    fn grow(&mut self, leaves: &mut [(u16, Reach)], wanted: &impl Fn(u16) -> bool) {
-        let any_is_wanted = leaves.iter().any(|leaf| wanted(leaf.0));
-        let around = leaves.iter().map(|leaf| leaf.1).reduce(Reach::joined);
-        let Some(reach) = around.filter(|_| any_is_wanted) else {
-            return;
-        };
-        let (place, leaf) = (self.0.len(), (leaves.len() == 1).then(|| leaves[0].0));
+    /// Adds a node over some leaves, if any of them is wanted.
+    fn grow(&mut self, leaves: &mut [Leaf], wanted: &impl Fn(u16) -> bool) -> Option<u16> {
+        leaves.iter().find(|leaf| wanted(leaf.0))?;
+        let index = self.0.len();
         self.0.push(Node {
-            reach,
-            skip: 0,
-            leaf,
+            reaches: EightReaches::EMPTY,
+            children: [0; 8],
+            taken: 0,
+            leaves: 0,
         });
-        if leaf.is_none() {
-            let axis = reach.longest_axis();
-            leaves.sort_unstable_by_key(|(index, reach)| (reach.middle(axis), *index));
-            let (low, high) = leaves.split_at_mut(leaves.len() / 2);
-            self.grow(low, wanted);
-            self.grow(high, wanted);
+        let eighths = halves(leaves).into_iter().flat_map(halves).flat_map(halves);
+        for (place, part) in eighths.enumerate() {
+            let child = match part {
+                [(leaf, _)] => Some(*leaf).filter(|&leaf| wanted(leaf)),
+                _ => self.grow(part, wanted),
+            };
+            if let Some(child) = child {
+                let node = &mut self.0[index];
+                node.reaches.set(place, around(part));
+                node.children[place] = child;
+                node.taken |= 1 << place;
+                node.leaves |= u8::from(part.len() == 1) << place;
+            }
         }
-        self.0[place].skip = self.0.len() as u32;
+        Some(index as u16)
     }
 
     /// The indices of the boxes that meet `reach`, always in the same order.
+    #[inline]
     pub(crate) fn search(&self, reach: Reach) -> impl Iterator<Item = u16> {
-        let mut next = 0;
+        let open = move |node: &Node| node.reaches.meeting(&reach) & node.taken;
+        // The nodes that have children still to visit, each with the bits of those.
+        let mut pending = ArrayVec::<(&Node, u8), MOST_LEVELS>::new();
+        let mut now = self.0.first().map(|root| (root, open(root)));
         std::iter::from_fn(move || {
-            while let Some(node) = self.0.get(next) {
-                let meets = node.reach.meets(&reach);
-                next = if meets { next + 1 } else { node.skip as usize };
-                if meets && node.leaf.is_some() {
-                    return node.leaf;
+            loop {
+                let (node, bits) = now?;
+                if bits == 0 {
+                    now = pending.pop();
+                    continue;
                 }
+                let (place, later) = (bits.trailing_zeros() as usize, bits & (bits - 1));
+                if node.leaves >> place & 1 == 1 {
+                    now = Some((node, later));
+                    return Some(node.children[place]);
+                }
+                if later != 0 {
+                    pending.push((node, later));
+                }
+                let child = &self.0[usize::from(node.children[place])];
+                now = Some((child, open(child)));
             }
-            None
         })
     }
+}
+
+fn around(leaves: &[Leaf]) -> Reach {
+    (leaves.iter().map(|leaf| leaf.1))
+        .reduce(Reach::joined)
+        .unwrap_or_default()
+}
+
+/// Splits some leaves across their longest side.
+fn halves(leaves: &mut [Leaf]) -> [&mut [Leaf]; 2] {
+    let axis = around(leaves).longest_axis();
+    leaves.sort_unstable_by_key(|(index, reach)| (reach.middle(axis), *index));
+    leaves.split_at_mut(leaves.len() / 2).into()
 }
 
 #[cfg(test)]
@@ -81,7 +123,7 @@ mod tests {
                 Vec3::from_fn(|_| random.share() * 6),
             ))
         };
-        for count in [0, 1, 2, 7, 300] {
+        for count in [0, 1, 2, 7, 9, 300] {
             let boxes: Vec<_> = (0..count).map(|_| reach()).collect();
             let tree = ReachTree::new(boxes.iter().copied());
             let is_odd = |index: u16| index % 2 == 1;
