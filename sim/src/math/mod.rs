@@ -26,6 +26,6 @@ pub(crate) use rotation::Mat3;
 pub use rotation::Quat;
 pub(crate) use scalar::{
     RADIANS_PER_DEGREE, TAU, approach, fx, hypot, inverse, lerp, ramp, ratio, signed_like, sin_cos,
-    sqrt,
+    sqrt, within,
 };
 pub use vector::Vec3;

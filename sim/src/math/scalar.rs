@@ -29,18 +29,21 @@ pub(super) fn narrow(sum: i128) -> Fx {
 
 /// The root of a sum of [`wide`] squares, good to 32 significant bits.
 ///
-/// Dropping low bits until the sum fits a `u64` is several times faster than an exact root.
+/// Keeping only the sum's top 64 bits is several times faster than an exact root.
 #[inline]
 pub(super) fn sqrt_wide(sum: i128) -> Fx {
-    let sum = sum.max(0) as u128;
-    let half_shift = 65u32.saturating_sub(sum.leading_zeros()) / 2;
-    let root = whole_root((sum >> (2 * half_shift)) as u64);
-    Fx::from_bits((root << half_shift) as i64)
+    if sum <= 0 {
+        return Fx::ZERO;
+    }
+    let half_shift = sum.leading_zeros() / 2;
+    let root = root_of_large((sum << (2 * half_shift) >> 64) as u64);
+    Fx::from_bits((root << 32 >> half_shift) as i64)
 }
 
-/// `u64::isqrt`, with one division for its three: a table gives 16 bits, and Heron's step doubles them.
+/// `u64::isqrt` from 2^62 up, with one division for its three: a table gives 16 bits, and Heron's step
+/// doubles them.
 #[inline(always)]
-fn whole_root(square: u64) -> u64 {
+fn root_of_large(large: u64) -> u64 {
     /// The roots of each multiple of 2^56.
     static ROOTS: [u64; 257] = {
         let (mut roots, mut index) = ([0; 257], 0);
@@ -50,15 +53,10 @@ fn whole_root(square: u64) -> u64 {
         }
         roots
     };
-    if square == 0 {
-        return 0;
-    }
-    let half_shift = square.leading_zeros() / 2;
-    let large = square << (2 * half_shift);
     let (row, beyond) = ((large >> 56) as usize, large >> 32 & 0xff_ffff);
     let guess = ROOTS[row] + (((ROOTS[row + 1] - ROOTS[row]) * beyond) >> 24);
     let root = ((guess + large / guess) / 2).min(u32::MAX.into());
-    (root - u64::from(root * root > large)) >> half_shift
+    root - u64::from(root * root > large)
 }
 
 /// The square root; zero for a negative number.
@@ -107,9 +105,15 @@ pub(crate) fn ramp(value: Fx, low: Fx, high: Fx) -> Fx {
     }
 }
 
+/// `value`, kept to a size. `clamp` would panic if a crafted state made that size fall below zero.
+#[inline(always)]
+pub(crate) fn within(value: Fx, most: Fx) -> Fx {
+    value.min(most).max(-most)
+}
+
 /// `value`, moved toward `target` by at most `step`.
 pub(crate) fn approach(value: Fx, target: Fx, step: Fx) -> Fx {
-    value + (target - value).min(step).max(-step)
+    value + within(target - value, step)
 }
 
 /// `size`, negated if `sign` is negative.
@@ -157,7 +161,7 @@ mod tests {
             .chain([1, 2, 1 << 31, (1 << 32) - 1])
         {
             for square in [root * root, root * root + root * 2] {
-                assert_eq!(whole_root(square), root);
+                assert_eq!(sqrt_wide(square.into()).to_bits() as u64, root);
             }
         }
         assert_eq!(sqrt(fx!(-1)), 0);

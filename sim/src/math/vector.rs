@@ -124,7 +124,7 @@ impl Vec3 {
         (length >= SHORTEST).then(|| self * length.recip())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn capped(self, longest: Fx) -> Self {
         if self.is_longer_than(longest) {
             self * super::ratio(longest, self.length())

@@ -23,7 +23,6 @@ struct Page([Option<Slot>; PAGE_SIZE]);
 #[derive(Clone, Copy, Debug)]
 struct Slot {
     id: BodyId,
-    reach: Reach,
     body: Body,
 }
 
@@ -80,9 +79,7 @@ impl Bodies {
 
     /// Everywhere that a body may get to in the next tick.
     pub(crate) fn reach(&self, id: BodyId) -> Reach {
-        self.slot(id.0.into())
-            .map(|slot| slot.reach)
-            .unwrap_or_default()
+        self.plots.reach(id)
     }
 
     /// Adds a body under the lowest free id.
@@ -90,8 +87,10 @@ impl Bodies {
         let free = self.indices(|group| !group.taken).next();
         let index = free.unwrap_or(self.capacity());
         self.make_room(index + 1);
-        self.set(BodyId(index as u16), body);
-        BodyId(index as u16)
+        let id = BodyId(index as u16);
+        self.plots.enter(id, body.reach());
+        self.store(id, &body);
+        id
     }
 
     fn make_room(&mut self, count: usize) {
@@ -107,17 +106,17 @@ impl Bodies {
         }
     }
 
-    pub(crate) fn set(&mut self, id: BodyId, body: Body) {
-        let reach = body.reach();
-        let before = self.slot(id.0.into()).map(|slot| slot.reach);
-        self.plots.shift(id, before.as_ref(), Some(&reach));
-        self.store(Slot { id, reach, body });
+    /// Replaces a body that exists.
+    #[inline]
+    pub(crate) fn set(&mut self, id: BodyId, body: &Body) {
+        self.plots.shift(id, body.reach());
+        self.store(id, body);
     }
 
     #[inline]
-    fn store(&mut self, slot: Slot) {
-        let index = usize::from(slot.id.0);
-        let (place, asleep) = (index % GROUP_SIZE, slot.body.asleep);
+    fn store(&mut self, id: BodyId, &body: &Body) {
+        let index = usize::from(id.0);
+        let (place, asleep) = (index % GROUP_SIZE, body.asleep);
         let row = self.row(index).filter(|_| !asleep);
         if row.is_none() {
             self.take(index);
@@ -125,22 +124,21 @@ impl Bodies {
         let group = &mut self.groups[index / GROUP_SIZE];
         group.taken |= 1 << place;
         match row {
-            Some(row) => self.awake[row] = slot,
+            Some(row) => self.awake[row].body = body,
             None if asleep => {
-                self.pages[index / PAGE_SIZE].edit().0[index % PAGE_SIZE] = Some(slot)
+                self.pages[index / PAGE_SIZE].edit().0[index % PAGE_SIZE] = Some(Slot { id, body })
             }
             None => {
                 group.awake |= 1 << place;
                 group.rows[place] = self.awake.len() as u16;
-                self.awake.push(slot);
+                self.awake.push(Slot { id, body });
             }
         }
     }
 
     pub(crate) fn remove(&mut self, id: BodyId) {
         self.wake_around(id);
-        let before = self.slot(id.0.into()).map(|slot| slot.reach);
-        self.plots.shift(id, before.as_ref(), None);
+        self.plots.remove(id);
         self.take(id.0.into());
     }
 
@@ -178,7 +176,7 @@ impl Bodies {
             body.velocity.capped(TOP_SPEED_MPS),
             body.spin.capped(TOP_SPIN_RADPS),
         );
-        self.set(id, body);
+        self.set(id, &body);
     }
 
     /// Wakes whatever may rest on a body that is about to vanish or change shape.
@@ -211,11 +209,14 @@ impl Bodies {
 
     /// The bodies that may get within `reach`, in an order that follows from their places.
     #[inline]
+    pub(crate) fn ids_within(&self, reach: Reach) -> impl Iterator<Item = BodyId> {
+        self.plots.search(reach)
+    }
+
+    /// The same as [`Self::ids_within`], each with its body.
+    #[inline]
     pub(crate) fn search(&self, reach: Reach) -> impl Iterator<Item = (BodyId, &Body)> {
-        (self.plots.near(&reach))
-            .filter_map(|id| self.slot(id.0.into()))
-            .filter(move |slot| slot.reach.meets(&reach))
-            .map(|slot| (slot.id, &slot.body))
+        self.ids_within(reach).map(|id| (id, self.get(id)))
     }
 
     #[inline]
@@ -288,12 +289,10 @@ impl<'de> Deserialize<'de> for Bodies {
         bodies.make_room(list.len());
         for (body, id) in list.into_iter().zip(0..) {
             if let Some(body) = body {
-                let (id, reach, body) = (BodyId(id), body.reach(), *body);
-                bodies.store(Slot { id, reach, body });
+                bodies.store(BodyId(id), &body);
             }
         }
-        bodies.plots =
-            Plots::of((bodies.slots(|group| group.taken)).map(|slot| (slot.id, slot.reach)));
+        bodies.plots = Plots::of(bodies.iter().map(|(id, body)| (id, body.reach())));
         Ok(bodies)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use body::{Body, BodyKind, box_inertia};
 pub(crate) use collide::{Cell, Collider, Manifold, ManifoldPoint, collide, collide_with_ground};
 pub(crate) use movers::{Ends, Mover, Movers};
 pub(crate) use solver::{Contact, Hitch, Solver, Strut, Tread, Tyre, TyreImpulses};
-pub(crate) use touch::{Other, PairKey, Touch, Touches};
+pub(crate) use touch::{Other, PairKey, Touch, TouchIndex, Touches};
 
 use crate::math::{Fx, fx};
 

@@ -23,7 +23,6 @@ pub(crate) struct Mover {
 pub(super) struct Motion {
     pub(super) velocity: Vec3,
     pub(super) spin: Vec3,
-
     /// Movement since the start of the tick.
     pub(super) shift: Vec3,
     pub(super) turn: Vec3,
@@ -41,7 +40,7 @@ pub(crate) struct Ends {
 #[derive(Default)]
 pub(crate) struct Movers {
     /// Hazards come first, so that hazard N is mover N.
-    list: Vec<Mover>,
+    pub(super) list: Vec<Mover>,
     pub(super) hazards: usize,
     pub(super) motions: Vec<Motion>,
     index_by_body: Vec<Option<u16>>,
@@ -56,7 +55,7 @@ impl Movers {
         }
         self.motions.clear();
         self.index_by_body.resize(bodies.capacity(), None);
-        hazards.for_each(|hazard| self.push(None, hazard));
+        hazards.for_each(|hazard| self.push(None, &hazard));
         self.hazards = self.list.len();
         for id in bodies.awake() {
             self.wake(bodies, id);
@@ -78,33 +77,32 @@ impl Movers {
     }
 
     /// A body's index among the movers, adding it at the end if it slept.
+    #[inline]
     pub(crate) fn wake(&mut self, bodies: &Bodies, id: BodyId) -> usize {
         self.index_of(id).unwrap_or_else(|| {
-            let (index, mut body) = (self.list.len(), *bodies.get(id));
-            if body.asleep {
-                body.wake();
-            }
-            self.push(Some(id), body);
+            let index = self.list.len();
+            self.push(Some(id), bodies.get(id));
             self.index_by_body[usize::from(id.0)] = Some(index as u16);
             index
         })
     }
 
-    #[inline]
-    fn push(&mut self, id: Option<BodyId>, body: Body) {
-        let basis = body.rotation.basis();
-        self.list.push(Mover {
+    fn push(&mut self, id: Option<BodyId>, body: &Body) {
+        let (index, basis) = (self.list.len(), body.rotation.basis());
+        self.list.resize_with(index + 1, || Mover {
             id,
-            body,
+            body: *body,
             basis,
             swing_mps: body.swing_mps(),
             inverse_inertia: basis.tensor(body.inverse_inertia),
-            island: self.list.len(),
+            island: index,
         });
+        if body.asleep {
+            self.list[index].body.wake();
+        }
         self.motions.push(Motion {
             velocity: body.velocity,
             spin: body.spin,
-
             ..Motion::default()
         });
     }
@@ -163,7 +161,7 @@ impl Movers {
             if !self.restless[mover.island] {
                 (body.velocity, body.spin, body.asleep) = (Vec3::ZERO, Vec3::ZERO, true);
             }
-            bodies.set(id, body);
+            bodies.set(id, &body);
         }
     }
 }

@@ -13,6 +13,8 @@ const MOST_PLOTS: i64 = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Plots {
+    /// By body. They lie together so that a search need not visit a body to rule it out.
+    reaches: Vec<Reach>,
     entries: Vec<Entry>,
     sprawling: Vec<BodyId>,
 }
@@ -85,6 +87,7 @@ impl Plots {
     pub(super) fn of(bodies: impl Iterator<Item = (BodyId, Reach)>) -> Self {
         let mut plots = Self::default();
         for (id, reach) in bodies {
+            *plots.reach_mut(id) = reach;
             match Footprint::of(&reach) {
                 footprint if footprint.sprawls() => plots.sprawling.push(id),
                 footprint => plots.entries.extend(footprint.entries(id)),
@@ -94,13 +97,37 @@ impl Plots {
         plots
     }
 
-    /// Enters a body, moves it, or takes it out.
+    /// The reach of a body that has been entered.
     #[inline]
-    pub(super) fn shift(&mut self, id: BodyId, from: Option<&Reach>, to: Option<&Reach>) {
-        let footprints = [from.map(Footprint::of), to.map(Footprint::of)];
-        if footprints[0] != footprints[1] {
-            (footprints.iter().flatten()).for_each(|footprint| self.toggle(id, footprint));
+    pub(super) fn reach(&self, id: BodyId) -> Reach {
+        self.reaches[usize::from(id.0)]
+    }
+
+    fn reach_mut(&mut self, id: BodyId) -> &mut Reach {
+        let index = usize::from(id.0);
+        if self.reaches.len() <= index {
+            self.reaches.resize(index + 1, Reach::default());
         }
+        &mut self.reaches[index]
+    }
+
+    pub(super) fn enter(&mut self, id: BodyId, reach: Reach) {
+        *self.reach_mut(id) = reach;
+        self.toggle(id, &Footprint::of(&reach));
+    }
+
+    #[inline]
+    pub(super) fn shift(&mut self, id: BodyId, to: Reach) {
+        let from = std::mem::replace(&mut self.reaches[usize::from(id.0)], to);
+        let (from, to) = (Footprint::of(&from), Footprint::of(&to));
+        if from != to {
+            self.toggle(id, &from);
+            self.toggle(id, &to);
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: BodyId) {
+        self.toggle(id, &Footprint::of(&self.reach(id)));
     }
 
     fn toggle(&mut self, id: BodyId, footprint: &Footprint) {
@@ -117,23 +144,30 @@ impl Plots {
         }
     }
 
-    /// Each body that may meet `reach`, once: on the first plot that the two share.
+    /// Each body that meets `reach`, once: on the first plot that the two share.
     #[inline]
-    pub(super) fn near(&self, reach: &Reach) -> impl Iterator<Item = BodyId> + use<'_> {
-        let Footprint { columns, rows } = Footprint::of(reach);
+    pub(super) fn search(&self, reach: Reach) -> impl Iterator<Item = BodyId> {
+        let Footprint { columns, rows } = Footprint::of(&reach);
         let (first_column, (first_row, last_row)) = (*columns.start(), rows.into_inner());
         let in_column = move |column: i32| {
-            let [start, second_row, end] =
-                [first_row, first_row + 1, last_row + 1].map(|row| Entry::start_of(column, row));
+            let start_of = |row: i32| Entry::start_of(column, row);
+            let (start, second_row, end) = (
+                start_of(first_row),
+                start_of(first_row + 1),
+                start_of(last_row + 1),
+            );
             let later = &self.entries[self.entries.partition_point(|&entry| entry < start)..];
-            let is_first_shared = move |&&entry: &&Entry| {
-                (entry.is(Entry::FIRST_COLUMN) | (column == first_column))
-                    & (entry.is(Entry::FIRST_ROW) | (entry < second_row))
+            let is_found = move |&&entry: &&Entry| {
+                let is_first_shared = (entry.is(Entry::FIRST_COLUMN) | (column == first_column))
+                    & (entry.is(Entry::FIRST_ROW) | (entry < second_row));
+                self.reach(entry.body()).overlap_sign(&reach) | (i64::from(is_first_shared) - 1)
+                    >= 0
             };
-            (later.iter().take_while(move |&&entry| entry < end)).filter(is_first_shared)
+            (later.iter().take_while(move |&&entry| entry < end)).filter(is_found)
         };
+        let sprawling = self.sprawling.iter().copied();
         (columns.flat_map(in_column).map(|entry| entry.body()))
-            .chain(self.sprawling.iter().copied())
+            .chain(sprawling.filter(move |&id| self.reach(id).meets(&reach)))
     }
 }
 
@@ -145,6 +179,7 @@ impl Clone for Plots {
     }
 
     fn clone_from(&mut self, source: &Self) {
+        self.reaches.clone_from(&source.reaches);
         self.entries.clone_from(&source.entries);
         self.sprawling.clone_from(&source.sprawling);
     }
@@ -163,14 +198,20 @@ mod tests {
     }
 
     #[test]
-    fn a_search_offers_each_body_that_it_meets_once_however_they_have_moved() {
+    fn a_search_finds_each_body_that_it_meets_once_however_they_have_moved() {
         let mut random = Random::new(5);
         for middle_m in [0, -500_000, 500_000] {
             let (mut plots, mut reaches) = (Plots::default(), [None; 100]);
             for turn in 0..700 {
                 let place = turn % reaches.len();
                 let to = (turn % 7 != 0).then(|| somewhere(&mut random, middle_m));
-                plots.shift(BodyId(place as u16), reaches[place].as_ref(), to.as_ref());
+                let id = BodyId(place as u16);
+                match (reaches[place], to) {
+                    (None, Some(to)) => plots.enter(id, to),
+                    (Some(_), Some(to)) => plots.shift(id, to),
+                    (Some(_), None) => plots.remove(id),
+                    (None, None) => {}
+                }
                 reaches[place] = to;
             }
             let bodies = || {
@@ -184,7 +225,7 @@ mod tests {
             assert!(!plots.sprawling.is_empty());
             for probe in (0..50).map(|_| somewhere(&mut random, middle_m)) {
                 let meets = |id: &BodyId| reaches[usize::from(id.0)].unwrap().meets(&probe);
-                let mut found: Vec<_> = plots.near(&probe).filter(meets).collect();
+                let mut found: Vec<_> = plots.search(probe).collect();
                 found.sort_unstable();
                 let expected = bodies().map(|(id, _)| id).filter(meets);
                 assert_eq!(found, expected.collect::<Vec<_>>());
@@ -193,9 +234,11 @@ mod tests {
     }
 
     #[test]
-    fn a_search_is_offered_nothing_from_far_away() {
+    fn a_search_looks_at_nothing_far_away() {
         let at = |x: i64| Reach::new(&Bounds::around(Vec3::X * (fx!(1) * x), Vec3::splat(fx!(1))));
-        let plots = Plots::of((0..1000).map(|id| (BodyId(id), at(i64::from(id) * 128))));
-        assert!(plots.near(&at(1280)).eq([BodyId(10)]));
+        let mut plots = Plots::of((0..1000).map(|id| (BodyId(id), at(i64::from(id) * 128))));
+        // Any body that the search so much as looked at would now meet it.
+        plots.reaches.fill(at(1280));
+        assert!(plots.search(at(1280)).eq([BodyId(10)]));
     }
 }

@@ -42,6 +42,13 @@ pub(crate) struct Touch {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Touches(Vec<Touch>);
 
+/// Finds a pair among some [`Touches`] without a search.
+#[derive(Default)]
+pub(crate) struct TouchIndex {
+    /// By body: where its touches begin. For a body with none it is left as it was, which does no harm.
+    starts: Vec<u32>,
+}
+
 impl Touch {
     fn key(&self) -> (PairKey, [u8; 2]) {
         (self.pair, self.cells)
@@ -49,12 +56,6 @@ impl Touch {
 }
 
 impl Touches {
-    /// The contacts of one pair.
-    pub(crate) fn of(&self, pair: PairKey) -> &[Touch] {
-        let later = &self.0[self.0.partition_point(|touch| touch.pair < pair)..];
-        &later[..later.iter().take_while(|touch| touch.pair == pair).count()]
-    }
-
     pub(crate) fn replace(&mut self, touches: impl Iterator<Item = Touch>) {
         self.0.clear();
         self.0.extend(touches);
@@ -72,6 +73,27 @@ impl Touches {
                         .iter()
                         .all(|(_, impulse)| (Fx::ZERO..=LARGEST).contains(impulse))
             })
+    }
+}
+
+impl TouchIndex {
+    pub(crate) fn renew(&mut self, touches: &Touches, bodies: usize) {
+        self.starts.resize(bodies, 0);
+        for (place, touch) in touches.0.iter().enumerate().rev() {
+            if let Some(start) = self.starts.get_mut(usize::from(touch.pair.body.0)) {
+                *start = place as u32;
+            }
+        }
+    }
+
+    /// The contacts of one pair.
+    #[inline]
+    pub(crate) fn find<'a>(&self, touches: &'a Touches, pair: PairKey) -> &'a [Touch] {
+        let start = self.starts[usize::from(pair.body.0)] as usize;
+        let own = touches.0.get(start..).unwrap_or_default();
+        let is_earlier = |touch: &&Touch| touch.pair.body == pair.body && touch.pair != pair;
+        let later = &own[own.iter().take_while(is_earlier).count()..];
+        &later[..later.iter().take_while(|touch| touch.pair == pair).count()]
     }
 }
 

@@ -94,7 +94,7 @@ impl World {
                 ))
             });
         let mut props: Vec<_> = rooted.collect();
-        let mut bodies: Vec<_> = self.bodies.search(reach).map(|(id, _)| id).collect();
+        let mut bodies: Vec<_> = self.bodies.ids_within(reach).collect();
         bodies.sort_unstable();
         for id in bodies {
             let body = self.bodies.get(id);

@@ -1,4 +1,4 @@
-//! Finds the tick's constraints: contacts, tyres and hitches.
+//! Finds what touches what in this tick: bodies, wheels and hitches.
 //!
 //! It works through the awake bodies, and any that they are about to touch join the end of the list.
 //! So a whole pile wakes in the tick that it is hit, with no record of who slept with whom.
@@ -6,9 +6,9 @@
 use arrayvec::ArrayVec;
 
 use super::{AwakeCar, Pair, Scratch};
-use crate::math::{Fx, Reach, fx};
+use crate::math::{Fx, Reach};
 use crate::physics::{
-    Body, Collider, Contact, Ends, Hitch, Mover, Other, PairKey, Tyre, collide, collide_with_ground,
+    Body, Collider, Ends, Hitch, Mover, Other, PairKey, collide, collide_with_ground,
 };
 use crate::props::Place;
 use crate::state::World;
@@ -21,13 +21,12 @@ const MAX_SUPPORTS: usize = 24;
 /// The surface of a wreck or a crate: the arena's default row.
 const DEFAULT_SURFACE: u8 = 0;
 
-/// About 60 g: more than any metal of a car can bear, and a centimetre of overlap for a contact.
-pub(super) const HARDEST_SHOVE_MPS2: Fx = fx!(600);
-
 impl Scratch {
     pub(super) fn gather(&mut self, content: &Content, world: &World) {
         self.movers
             .begin(&world.bodies, self.hazards.iter().map(|&(body, _)| body));
+        self.touch_index
+            .renew(&world.touches, world.bodies.capacity());
         self.solver.clear();
         self.pairs.clear();
         self.manifolds.clear();
@@ -43,17 +42,16 @@ impl Scratch {
     }
 
     fn gather_for(&mut self, content: &Content, world: &World, index: usize) {
-        let (arena, mover) = (content.arena().data(), *self.movers.get(index));
         let Mover {
             id: Some(id),
-            ref body,
             basis,
             swing_mps,
             ..
-        } = mover
+        } = *self.movers.get(index)
         else {
             return;
         };
+        let (arena, body) = (content.arena().data(), world.bodies.get(id));
         let (own, reach) = (
             world.collider(content, body, basis, swing_mps),
             world.bodies.reach(id),
@@ -65,8 +63,6 @@ impl Scratch {
 
         let surface = collide_with_ground(&own, &arena.definition.terrain, &mut self.manifolds);
         self.add_pair(
-            content,
-            world,
             key(Other::Ground),
             Ends { a: index, b: None },
             friction_on(surface),
@@ -77,10 +73,10 @@ impl Scratch {
                 collide(
                     &own,
                     &support.collider,
-                    world.touches.of(key),
+                    scratch.touch_index.find(&world.touches, key),
                     &mut scratch.manifolds,
                 );
-                scratch.add_pair(content, world, key, Ends { a: index, b: mover }, friction);
+                scratch.add_pair(key, Ends { a: index, b: mover }, friction);
                 if has_wheels && !supports.is_full() {
                     supports.push(support);
                 }
@@ -125,12 +121,11 @@ impl Scratch {
             }
         }
         self.list_neighbours(world, id, reach);
-        let was_asleep = world.bodies.get(id).asleep;
         for place in 0..self.neighbours.len() {
             let other_id = self.neighbours[place];
             let (other, awake) = (world.bodies.get(other_id), self.movers.index_of(other_id));
             let is_new = awake.is_none_or(|awake| awake > index)
-                || was_asleep && self.left_asleep.contains(&[other_id, id]);
+                || body.asleep && self.left_asleep.contains(&[other_id, id]);
             let is_passing =
                 body.is_clearing(other, world.tick) || other.is_clearing(body, world.tick);
             if is_passing || !(is_new || has_wheels) {
@@ -141,11 +136,7 @@ impl Scratch {
                 None => world.collider(content, other, other.rotation.basis(), Fx::ZERO),
             };
             if is_new {
-                self.add_bodies(
-                    content,
-                    world,
-                    [(id, body, &own), (other_id, other, &collider)],
-                );
+                self.add_bodies(world, [(id, body, &own), (other_id, other, &collider)]);
             }
             if has_wheels && !supports.is_full() {
                 supports.push(Support {
@@ -156,7 +147,7 @@ impl Scratch {
             }
         }
         if let Some(car) = body.car() {
-            self.add_tyres(content, world, car, index, &supports);
+            self.land_wheels(content, world, car, index, &supports);
             self.add_hitch(content, world, car, index);
         }
     }
@@ -164,19 +155,14 @@ impl Scratch {
     /// By id, so that the solver's order is the same wherever on the ground a crash happens.
     fn list_neighbours(&mut self, world: &World, id: BodyId, reach: Reach) {
         self.neighbours.clear();
-        (world.bodies.search(reach))
-            .filter(|&(other, _)| other != id)
-            .for_each(|(other, _)| self.neighbours.push(other));
+        (world.bodies.ids_within(reach))
+            .filter(|&other| other != id)
+            .for_each(|other| self.neighbours.push(other));
         self.neighbours.sort_unstable();
     }
 
     /// Collides an awake body with another, which it wakes only if they are about to touch.
-    fn add_bodies(
-        &mut self,
-        content: &Content,
-        world: &World,
-        bodies: [(BodyId, &Body, &Collider<'_>); 2],
-    ) {
+    fn add_bodies(&mut self, world: &World, bodies: [(BodyId, &Body, &Collider<'_>); 2]) {
         let [(own_id, ..), (other_id, other, _)] = bodies;
         let [a, b] = if own_id < other_id {
             bodies
@@ -190,7 +176,12 @@ impl Scratch {
             },
             self.manifolds.len(),
         );
-        collide(a.2, b.2, world.touches.of(key), &mut self.manifolds);
+        collide(
+            a.2,
+            b.2,
+            self.touch_index.find(&world.touches, key),
+            &mut self.manifolds,
+        );
         let is_due = self.manifolds[first..]
             .iter()
             .flat_map(|manifold| &manifold.points)
@@ -210,7 +201,7 @@ impl Scratch {
             if is_due {
                 self.movers.link(ends);
             }
-            self.add_pair(content, world, key, ends, a.1.friction.min(b.1.friction));
+            self.add_pair(key, ends, a.1.friction.min(b.1.friction));
         } else {
             if self.manifolds.len() > first {
                 self.left_asleep.push([own_id, other_id]);
@@ -219,58 +210,21 @@ impl Scratch {
         }
     }
 
-    /// Makes contacts of the manifolds that have none yet.
-    fn add_pair(
-        &mut self,
-        content: &Content,
-        world: &World,
-        key: PairKey,
-        ends: Ends,
-        friction: Fx,
-    ) {
-        let manifolds = self.solver.contacts.len()..self.manifolds.len();
-        if manifolds.is_empty() {
-            return;
+    /// Gives the manifolds that no pair has yet to a new one.
+    fn add_pair(&mut self, key: PairKey, ends: Ends, friction: Fx) {
+        let first = self.pairs.last().map_or(0, |pair| pair.manifolds.end);
+        if first < self.manifolds.len() {
+            self.pairs.push(Pair {
+                key,
+                ends,
+                friction,
+                manifolds: first..self.manifolds.len(),
+                crash: None,
+            });
         }
-        let mut pair = Pair {
-            key,
-            ends,
-            manifolds,
-            crash: None,
-        };
-        pair.crash = self.crash_of(content, world, &pair);
-        let (before, is_crumpling) = (
-            world.touches.of(key),
-            pair.crash.is_some_and(|crash| crash.is_crumpling()),
-        );
-        for manifold in &self.manifolds[pair.manifolds.clone()] {
-            let mut contact = Contact::new(&self.movers, ends, manifold, friction, is_crumpling);
-            contact.recall(manifold, before);
-            self.solver.contacts.push(contact);
-        }
-        if is_crumpling {
-            self.let_crumple(content, world, &pair);
-        }
-        if let Other::Hazard(_) = key.other {
-            self.limit_shove(&pair);
-        }
-        self.pairs.push(pair);
     }
 
-    /// A hazard cannot be stopped, so its force is capped: it sinks into what can give no more, and drives
-    /// nothing through a wall or the ground.
-    fn limit_shove(&mut self, pair: &Pair) {
-        let points = self.manifolds[pair.manifolds.clone()]
-            .iter()
-            .flat_map(|manifold| &manifold.points);
-        let touching = points.filter(|point| point.is_due()).count().max(1) as i64;
-        let force_n =
-            HARDEST_SHOVE_MPS2 / self.movers.get(pair.ends.a).body.inverse_mass / touching;
-        (self.solver.contacts[pair.manifolds.clone()].iter_mut())
-            .for_each(|contact| contact.limit_force(force_n));
-    }
-
-    fn add_tyres(
+    fn land_wheels(
         &mut self,
         content: &Content,
         world: &World,
@@ -278,43 +232,21 @@ impl Scratch {
         index: usize,
         supports: &[Support<'_>],
     ) {
-        let (car, arena, mover) = (
-            &world.cars[id],
-            content.arena().data(),
-            self.movers.get(index),
+        let (car, mover, first) = (&world.cars[id], self.movers.get(index), self.landings.len());
+        let (model, arena) = (content.model(car.model), content.arena().data());
+        car.land_wheels(
+            model,
+            (&mover.body, &mover.basis),
+            arena,
+            supports,
+            &mut self.landings,
         );
-        let (model, up, first) = (
-            content.model(car.model),
-            mover.basis.up(),
-            self.landings.len(),
-        );
-        let landings = car.land_wheels(model, (&mover.body, &mover.basis), arena, supports);
-        for landing in &landings {
-            let ends = Ends {
-                a: index,
-                b: match landing.on {
-                    Other::Body(body) => Some(self.movers.wake(&world.bodies, body)),
-                    Other::Hazard(number) => Some(number.into()),
-                    Other::Ground | Other::Solid(_) | Other::Prop(_) => None,
-                },
-            };
-            self.movers.link(ends);
-            let parts = (
-                car.strut(model, landing, &landings, up),
-                car.tread(model, landing, arena),
-            );
-            let impulses = car.wheels[usize::from(landing.wheel)].impulses;
-            let axes = [landing.normal, landing.rolling];
-            self.solver.tyres.push(Tyre::new(
-                &self.movers,
-                ends,
-                landing.point,
-                axes,
-                parts,
-                impulses,
-            ));
+        for landing in &self.landings[first..] {
+            if let Other::Body(body) = landing.on {
+                let b = Some(self.movers.wake(&world.bodies, body));
+                self.movers.link(Ends { a: index, b });
+            }
         }
-        self.landings.extend(landings);
         self.awake_cars.push(AwakeCar {
             id,
             mover: index,

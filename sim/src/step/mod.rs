@@ -2,6 +2,7 @@
 
 mod aftermath;
 mod approach;
+mod constrain;
 mod crash;
 mod gather;
 mod prop_contacts;
@@ -12,7 +13,9 @@ use std::ops::Range;
 pub(crate) use crash::Crash;
 
 use crate::math::{Fx, Reach, Vec3, fx};
-use crate::physics::{Body, Ends, GRAVITY_MPS2, Manifold, Movers, PairKey, Solver, TICK_HZ};
+use crate::physics::{
+    Body, Ends, GRAVITY_MPS2, Manifold, Movers, PairKey, Solver, TICK_HZ, TouchIndex,
+};
 use crate::state::World;
 use crate::vehicle::Landing;
 use crate::{BodyId, CarId, Content, Controls, Driver, Inputs, State};
@@ -45,8 +48,11 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
     let mut scratch = SCRATCH.take().unwrap_or_default();
     scratch.approach(content, world);
     scratch.gather(content, world);
+    scratch.constrain(content, world);
     scratch.drag(content, world);
-    scratch.solver.solve(&mut scratch.movers);
+    scratch
+        .solver
+        .solve(&mut scratch.movers, &scratch.manifolds);
     scratch.movers.finish(&mut world.bodies);
     scratch.update_cars(content, world);
     scratch.settle_contacts(content, world);
@@ -75,6 +81,7 @@ struct Scratch {
     hazards: Vec<(Body, Reach)>,
     movers: Movers,
     solver: Solver,
+    touch_index: TouchIndex,
     pairs: Vec<Pair>,
     /// One for each of the solver's contacts.
     manifolds: Vec<Manifold>,
@@ -92,9 +99,11 @@ struct Scratch {
 }
 
 /// Two things in contact.
+#[derive(Clone)]
 struct Pair {
     key: PairKey,
     ends: Ends,
+    friction: Fx,
     manifolds: Range<usize>,
     crash: Option<Crash>,
 }

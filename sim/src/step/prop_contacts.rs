@@ -1,6 +1,6 @@
 //! What the tick's contacts do to props: hits, crushing, and a tree's landing.
 
-use super::gather::HARDEST_SHOVE_MPS2;
+use super::constrain::HARDEST_SHOVE_MPS2;
 use super::{Pair, Scratch};
 use crate::definition::Role;
 use crate::math::{Fx, Vec3};

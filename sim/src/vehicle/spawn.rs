@@ -178,7 +178,7 @@ impl World {
         self.bodies.wake_around(car.body);
         self.bodies.set(
             car.body,
-            Body {
+            &Body {
                 kind: BodyKind::Car(id),
                 ..*body
             },

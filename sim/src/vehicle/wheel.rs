@@ -1,11 +1,10 @@
 //! Finds what each wheel stands on, and describes it to the solver.
 
-use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::Car;
 use crate::Controls;
-use crate::content::{ArenaData, MAX_WHEELS, Model, WheelModel};
+use crate::content::{ArenaData, Model, WheelModel};
 use crate::math::{Fx, Mat3, TAU, Vec3, approach, fx, hypot, lerp, ramp, sin_cos};
 use crate::physics::{Body, Collider, NEAR_M, Other, Strut, TICK_HZ, Tread, Tyre, TyreImpulses};
 
@@ -153,32 +152,36 @@ impl Wheel {
                 support.what,
             ))
         };
-        on_ground
-            .into_iter()
-            .chain(supports.iter().filter_map(on_support))
-            .max_by_key(|landing| landing.lift_m)
+        let mut highest = on_ground;
+        for landing in supports.iter().filter_map(on_support) {
+            if highest.is_none_or(|highest| landing.lift_m >= highest.lift_m) {
+                highest = Some(landing);
+            }
+        }
+        highest
     }
 }
 
 impl Car {
-    /// Where each wheel touches something, or will in this tick.
+    /// Adds where each wheel touches something, or will in this tick.
     pub(crate) fn land_wheels(
         &self,
         model: &Model,
         (body, basis): (&Body, &Mat3),
         arena: &ArenaData,
         supports: &[Support<'_>],
-    ) -> ArrayVec<Landing, MAX_WHEELS> {
+        found: &mut Vec<Landing>,
+    ) {
         let is_within_reach = |landing: &Landing| {
             let falling_mps = (-body.velocity_at(landing.point).dot(landing.normal)).max(Fx::ZERO);
             landing.lift_m + model.wheels[usize::from(landing.wheel)].sag_m
                 > -NEAR_M - falling_mps * 2 / TICK_HZ
         };
         let attached = (0..).zip(&self.wheels).filter(|(_, wheel)| wheel.attached);
-        attached
-            .filter_map(|(index, wheel)| wheel.land(index, model, (body, basis), arena, supports))
-            .filter(is_within_reach)
-            .collect()
+        for (index, wheel) in attached {
+            let landing = wheel.land(index, model, (body, basis), arena, supports);
+            found.extend(landing.filter(is_within_reach));
+        }
     }
 
     pub(crate) fn strut(

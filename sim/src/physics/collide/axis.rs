@@ -121,34 +121,39 @@ impl<'a> BoxPair<'a> {
 
     /// The edge axis with the widest separation, if that is over `to_beat`.
     fn best_edge(&self, mut to_beat: Fx, abs: &Mat3) -> Option<Axis> {
-        const PARALLEL: Fx = fx!(0.02);
-        let ([half_a, half_b], mut best) = (self.half, None);
-        for pair in 0..9 {
-            let (i, j) = (pair / 3, pair % 3);
-            let (edge, (u, v), (s, t)) = (
-                self.basis.0[j],
-                ((i + 1) % 3, (i + 2) % 3),
-                ((j + 1) % 3, (j + 2) % 3),
-            );
-            let length_squared = Fx::ONE - edge[i] * edge[i];
-            let along = self.offset[v] * edge[u] - self.offset[u] * edge[v];
-            let scaled = along.abs()
-                - (half_a[u] * abs.0[j][v] + half_a[v] * abs.0[j][u])
-                - (half_b[s] * abs.0[t][i] + half_b[t] * abs.0[s][i]);
-            // Signed squares put off the root and the division until an axis wins.
-            if length_squared > PARALLEL
-                && scaled * scaled.abs() > to_beat * to_beat.abs() * length_squared
-            {
-                let scale = sqrt(length_squared).recip();
-                to_beat = scaled * scale;
-                let outward = Vec3::along(i, Fx::ONE).cross(edge) * signed_like(scale, along);
-                best = Some(Axis {
-                    id: FIRST_EDGE + pair as u8,
-                    outward,
-                    separation_m: to_beat,
-                });
+        let mut best = None;
+        for i in 0..3 {
+            for j in 0..3 {
+                if let Some(axis) = self.edge_axis([i, j], to_beat, abs) {
+                    (best, to_beat) = (Some(axis), axis.separation_m);
+                }
             }
         }
         best
+    }
+
+    /// The axis across one of A's edges and one of B's, if its separation is over `to_beat`.
+    #[inline(always)]
+    fn edge_axis(&self, [i, j]: [usize; 2], to_beat: Fx, abs: &Mat3) -> Option<Axis> {
+        const PARALLEL: Fx = fx!(0.02);
+        let ([half_a, half_b], edge) = (self.half, self.basis.0[j]);
+        let ((u, v), (s, t)) = (((i + 1) % 3, (i + 2) % 3), ((j + 1) % 3, (j + 2) % 3));
+        let length_squared = Fx::ONE - edge[i] * edge[i];
+        let along = self.offset[v] * edge[u] - self.offset[u] * edge[v];
+        let scaled = along.abs()
+            - (half_a[u] * abs.0[j][v] + half_a[v] * abs.0[j][u])
+            - (half_b[s] * abs.0[t][i] + half_b[t] * abs.0[s][i]);
+        // Signed squares put off the root and the division until an axis wins.
+        if length_squared <= PARALLEL
+            || scaled * scaled.abs() <= to_beat * to_beat.abs() * length_squared
+        {
+            return None;
+        }
+        let scale = sqrt(length_squared).recip();
+        Some(Axis {
+            id: FIRST_EDGE + (i * 3 + j) as u8,
+            outward: Vec3::along(i, Fx::ONE).cross(edge) * signed_like(scale, along),
+            separation_m: scaled * scale,
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::mem::swap;
 use arrayvec::ArrayVec;
 
 use super::axis::{Axis, BoxPair, FIRST_EDGE, FIRST_OF_B};
-use crate::math::{Face, Fx, Mat3, Vec3, fx, ratio, signed_like};
+use crate::math::{Face, Fx, Mat3, Vec3, fx, ratio, signed_like, within};
 use crate::physics::SLOP_M;
 
 /// What the crush law takes as the area of two crossing edges.
@@ -87,8 +87,7 @@ impl BoxPair<'_> {
             between[i] - between.dot(edge) * edge[i],
             Fx::ONE - edge[i] * edge[i],
         );
-        // `clamp` would panic on a cell that a crafted state has turned inside out.
-        point[i] = along.min(self.half[0][i]).max(-self.half[0][i]);
+        point[i] = within(along, self.half[0][i]);
         let corner = Corner {
             point,
             separation_m: axis.separation_m,

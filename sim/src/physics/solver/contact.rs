@@ -2,10 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::row::{Pair, Row, Trial, within, within_circle};
+use super::friction::Friction;
+use super::row::{MoverPair, Pair, Row, Trial};
 use crate::crush::Crumple;
-use crate::math::{Fx, Vec3, fx, inverse};
-use crate::physics::{Ends, Manifold, Movers, NEAR_M, PairKey, SUBSTEP_HZ, Touch};
+use crate::math::{Fx, Vec3, fx};
+use crate::physics::{
+    Ends, Manifold, ManifoldPoint, Mover, Movers, NEAR_M, PairKey, SUBSTEP_HZ, Touch,
+};
 
 const IMPACT_MPS: Fx = fx!(1.5);
 
@@ -14,7 +17,9 @@ pub(crate) struct Contact {
     pub(crate) points: ArrayVec<ContactPoint, 4>,
     /// Whether it stops something within this tick, and so has no good impulses to start from.
     pub(super) is_impact: bool,
-    friction: Friction,
+    coefficient: Fx,
+    /// Made when the contact first bears a load. A third of them never do.
+    friction: Option<Friction>,
     crumpling: Option<Crumpling>,
     /// The most impulse that each point may pass on in a substep.
     strongest: Option<Fx>,
@@ -39,19 +44,6 @@ pub(crate) struct ContactPoint {
     pub(crate) closing_mps: Fx,
     /// Its index in the manifold.
     pub(crate) index: u8,
-    twist_arm_m: Fx,
-}
-
-/// One anchor for the whole manifold: three rows in place of two for each point.
-struct Friction {
-    coefficient: Fx,
-    slides: [Row; 2],
-    /// One mass for both rows: with two, a sliding body's friction would not oppose its motion.
-    slide_mass: Fx,
-    slide_impulses: [Fx; 2],
-    twist: Row,
-    twist_mass: Fx,
-    twist_impulse: Fx,
 }
 
 #[derive(Clone, Copy)]
@@ -63,69 +55,61 @@ struct Crumpling {
 }
 
 impl Contact {
-    /// With `whole`, it keeps even the points that cannot touch: they give a dent its outline.
-    pub(crate) fn new(
+    /// Adds a contact to a list, in place, since it is large. With `whole`, it keeps even the points that
+    /// cannot touch: they give a dent its outline.
+    pub(crate) fn add<'a>(
+        list: &'a mut Vec<Self>,
         movers: &Movers,
         ends: Ends,
         manifold: &Manifold,
         friction: Fx,
         whole: bool,
-    ) -> Self {
-        let kept = || {
-            (0..)
-                .zip(&manifold.points)
-                .filter(|(_, point)| whole || point.separation_m < manifold.margin_m)
-        };
-        // Both bodies are pushed at one place, or angular momentum would not be kept.
-        let place = |on_a: Vec3, on_b: Vec3| {
-            if ends.b.is_some() {
-                (on_a + on_b) / 2
-            } else {
-                on_a
-            }
-        };
-        let deepest_m = kept()
-            .map(|(_, point)| point.separation_m)
-            .min()
-            .unwrap_or_default();
-        let (mut sum, mut weights) = (Vec3::ZERO, Fx::ZERO);
-        let first = place(manifold.points[0].on_a, manifold.points[0].on_b);
-        for (_, point) in kept() {
-            let weight = (NEAR_M + deepest_m - point.separation_m).max(Fx::ZERO);
-            sum += (place(point.on_a, point.on_b) - first) * weight;
-            weights += weight;
-        }
-        let anchor = first + sum * inverse(weights);
-        let points = kept().map(|(index, point)| {
-            let at = place(point.on_a, point.on_b);
-            let row = Row::push(movers, ends, [at; 2], manifold.normal);
-            ContactPoint {
-                mass: row.mass(),
-                row,
-                base_m: point.separation_m,
-                separation_m: point.separation_m,
-                impulse: Fx::ZERO,
-                before_m: point.separation_m,
-                limit: None,
-                is_at_limit: false,
-                total_impulse: Fx::ZERO,
-                closing_mps: point.closing_mps,
-                index,
-                twist_arm_m: (at - anchor).length(),
-            }
-        });
-        Self {
+    ) -> &'a mut Self {
+        let is_fast = |point: &ManifoldPoint| point.closing_mps > IMPACT_MPS && point.is_due();
+        let is_impact = whole || manifold.points.iter().any(is_fast);
+        let place = list.len();
+        list.resize_with(place + 1, || Self {
             ends,
-            points: points.collect(),
-            friction: Friction::new(movers, ends, anchor, manifold.normal, friction),
-            is_impact: whole
-                || manifold
-                    .points
-                    .iter()
-                    .any(|point| point.closing_mps > IMPACT_MPS && point.is_due()),
+            points: ArrayVec::new(),
+            is_impact,
+            coefficient: friction,
+            friction: None,
             crumpling: None,
             strongest: None,
+        });
+        let (contact, joined) = (&mut list[place], MoverPair::at(&movers.list, ends));
+        for (index, point) in (0..).zip(&manifold.points) {
+            if whole || point.separation_m < manifold.margin_m {
+                let row = Row::push(joined, [place_of(point, ends); 2], manifold.normal);
+                contact.points.push(ContactPoint {
+                    mass: row.mass(),
+                    row,
+                    base_m: point.separation_m,
+                    separation_m: point.separation_m,
+                    impulse: Fx::ZERO,
+                    before_m: point.separation_m,
+                    limit: None,
+                    is_at_limit: false,
+                    total_impulse: Fx::ZERO,
+                    closing_mps: point.closing_mps,
+                    index,
+                });
+            }
         }
+        contact
+    }
+
+    #[inline(never)]
+    fn start_friction(&mut self, movers: &[Mover], manifold: &Manifold) -> &mut Friction {
+        let mut places = ArrayVec::new();
+        for point in &self.points {
+            let point = &manifold.points[usize::from(point.index)];
+            places.push((place_of(point, self.ends), point.separation_m));
+        }
+        let origin = place_of(&manifold.points[0], self.ends);
+        let joined = MoverPair::at(movers, self.ends);
+        self.friction
+            .insert(Friction::new(joined, manifold.normal, origin, &places))
     }
 
     /// Limits each point's force. Two things that nothing can stop would otherwise build it without end.
@@ -159,7 +143,7 @@ impl Contact {
     }
 
     /// Starts from the last tick's impulses. What no longer has a point is shared among the new ones.
-    pub(crate) fn recall(&mut self, manifold: &Manifold, before: &[Touch]) {
+    pub(crate) fn recall(&mut self, movers: &Movers, manifold: &Manifold, before: &[Touch]) {
         let is_same = |touch: &&Touch| touch.cells == manifold.cells && touch.axis == manifold.axis;
         let Some(touch) = before.iter().find(is_same) else {
             return;
@@ -181,16 +165,12 @@ impl Contact {
         newcomers
             .into_iter()
             .for_each(|point| point.impulse = share);
-        self.friction.slide_impulses = self
-            .friction
-            .slides
-            .map(|row| row.direction().dot(touch.friction));
-        self.friction.twist_impulse = touch.twist;
+        self.start_friction(&movers.list, manifold).recall(touch);
     }
 
     /// What the next tick should start from, if the contact carries anything.
     pub(crate) fn touch(&self, pair: PairKey, manifold: &Manifold) -> Option<Touch> {
-        let ([x, y], [along_x, along_y]) = (&self.friction.slides, self.friction.slide_impulses);
+        let friction = self.friction.as_ref()?;
         let feature = |point: &ContactPoint| manifold.points[usize::from(point.index)].feature;
         self.points
             .iter()
@@ -205,52 +185,60 @@ impl Contact {
                     .iter()
                     .map(|point| (feature(point), point.impulse))
                     .collect(),
-                friction: x.direction() * along_x + y.direction() * along_y,
-                twist: self.friction.twist_impulse,
+                friction: friction.slide_impulse(),
+                twist: friction.twist_impulse,
             })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn warm_start(&self, pair: &mut Pair<'_>) {
-        self.points
-            .iter()
-            .for_each(|point| pair.apply(&point.row, point.impulse));
-        let friction = &self.friction;
-        pair.apply(&friction.slides[0], friction.slide_impulses[0]);
-        pair.apply(&friction.slides[1], friction.slide_impulses[1]);
-        pair.apply(&friction.twist, friction.twist_impulse);
+        for point in &self.points {
+            pair.apply(&point.row, point.impulse);
+        }
+        if let Some(friction) = &self.friction {
+            friction.warm_start(pair);
+        }
     }
 
     /// Gives the sum of the changes of speed that it made, as [`Self::relax`] does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn solve(&mut self, pair: &mut Pair<'_>) -> Fx {
-        let changes_mps = (self.points.iter_mut())
-            .map(|point| point.solve(pair, self.crumpling, self.strongest, true));
-        changes_mps.sum()
-    }
-
-    /// Finds where the substep's movement has left each point.
-    #[inline]
-    pub(super) fn follow(&mut self, pair: &Pair<'_>) {
+        let mut change_mps = Fx::ZERO;
         for point in &mut self.points {
-            point.separation_m = point.base_m + pair.travel(&point.row);
+            change_mps += point.solve(pair, self.crumpling, self.strongest, true);
         }
+        change_mps
     }
 
     /// Friction is solved here alone, where the push against overlap cannot inflate it.
-    #[inline]
-    pub(super) fn relax(&mut self, pair: &mut Pair<'_>) -> Fx {
-        let (mut change_mps, mut load, mut twist_load) = (Fx::ZERO, Fx::ZERO, Fx::ZERO);
+    #[inline(always)]
+    pub(super) fn relax(
+        &mut self,
+        pair: &mut Pair<'_>,
+        has_moved: bool,
+        movers: &[Mover],
+        manifold: &Manifold,
+    ) -> Fx {
+        let (mut change_mps, mut load) = (Fx::ZERO, Fx::ZERO);
         for point in &mut self.points {
+            if has_moved {
+                point.separation_m = point.base_m + pair.travel(&point.row);
+            }
             change_mps += point.solve(pair, self.crumpling, self.strongest, false);
             load += point.impulse;
-            twist_load += point.impulse * point.twist_arm_m;
         }
-        change_mps + self.friction.solve(pair, load, twist_load)
+        if self.friction.is_none() && load != Fx::ZERO {
+            self.start_friction(movers, manifold);
+        }
+        if let Some(friction) = &mut self.friction {
+            let loads = self.points.iter().map(|point| point.impulse);
+            change_mps += friction.solve(pair, self.coefficient, load, loads);
+        }
+        change_mps
     }
 
     /// Metal hardens only between substeps, so that each one moves under a single force.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_substep(&mut self, crumples: &mut [Crumple]) {
         for (index, point) in self.points.iter_mut().enumerate() {
             point.total_impulse += point.impulse;
@@ -258,6 +246,15 @@ impl Contact {
                 point.crumple(&mut crumples[crumpling.first + index], crumpling.give_m);
             }
         }
+    }
+}
+
+/// Both bodies are pushed at one place, or angular momentum would not be kept.
+#[inline(always)]
+fn place_of(point: &ManifoldPoint, ends: Ends) -> Vec3 {
+    match ends.b {
+        Some(_) => (point.on_a + point.on_b) / 2,
+        None => point.on_a,
     }
 }
 
@@ -315,46 +312,5 @@ impl ContactPoint {
             self.is_at_limit &= self.limit.is_some();
         }
         self.before_m = self.separation_m;
-    }
-}
-
-impl Friction {
-    fn new(movers: &Movers, ends: Ends, anchor: Vec3, normal: Vec3, coefficient: Fx) -> Self {
-        let slides = normal
-            .tangents()
-            .map(|tangent| Row::push(movers, ends, [anchor; 2], tangent));
-        let twist = Row::twist(movers, ends, normal);
-        Self {
-            coefficient,
-            slide_mass: inverse(slides[0].inverse_mass.max(slides[1].inverse_mass)),
-            slides,
-            slide_impulses: [Fx::ZERO; 2],
-            twist_mass: twist.mass(),
-            twist,
-            twist_impulse: Fx::ZERO,
-        }
-    }
-
-    #[inline(always)]
-    fn solve(&mut self, pair: &mut Pair<'_>, load: Fx, twist_load: Fx) -> Fx {
-        if load == Fx::ZERO
-            && self.slide_impulses == [Fx::ZERO; 2]
-            && self.twist_impulse == Fx::ZERO
-        {
-            return Fx::ZERO;
-        }
-        let most = twist_load * self.coefficient;
-        let wanted = self.twist_impulse - self.twist_mass * pair.speed(&self.twist);
-        pair.correct(&self.twist, &mut self.twist_impulse, within(wanted, most));
-
-        let stopping =
-            [0, 1].map(|i| self.slide_impulses[i] - self.slide_mass * pair.speed(&self.slides[i]));
-        let wanted = within_circle(stopping, load * self.coefficient);
-        let change = (0..2)
-            .map(|i| wanted[i].dist(self.slide_impulses[i]))
-            .sum::<Fx>();
-        pair.correct(&self.slides[0], &mut self.slide_impulses[0], wanted[0]);
-        pair.correct(&self.slides[1], &mut self.slide_impulses[1], wanted[1]);
-        change * self.slides[0].inverse_mass
     }
 }

@@ -1,6 +1,6 @@
 //! A ball joint between a trailer and its tow car.
 
-use super::row::{Pair, Row, Softness, Trial};
+use super::row::{MoverPair, Pair, Row, Softness, Trial};
 use crate::math::{Fx, Vec3};
 use crate::physics::{Ends, Movers};
 
@@ -21,7 +21,7 @@ impl Hitch {
         let basis = movers.get(ends.a).basis;
         let rows = basis
             .0
-            .map(|axis| Row::push(movers, ends, points, axis))
+            .map(|axis| Row::push(MoverPair::at(&movers.list, ends), points, axis))
             .map(|row| (row, row.mass()));
         Self {
             ends,

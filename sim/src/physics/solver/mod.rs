@@ -5,6 +5,7 @@
 //! them once more without the push, so that separating adds no energy.
 
 mod contact;
+mod friction;
 mod hitch;
 mod row;
 mod short;
@@ -17,7 +18,7 @@ pub(crate) use tyre::{Strut, Tread, Tyre, TyreImpulses};
 use self::row::{Pair, with_pair};
 use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use super::movers::Motion;
-use super::{GRAVITY_MPS2, Movers, SUBSTEP_HZ, SUBSTEPS};
+use super::{GRAVITY_MPS2, Manifold, Mover, Movers, SUBSTEP_HZ, SUBSTEPS};
 use crate::crush::Crumple;
 use crate::math::{Fx, fx};
 
@@ -33,6 +34,8 @@ pub(crate) struct Solver {
     pub(crate) crumples: Vec<Crumple>,
     pub(crate) tyres: Vec<Tyre>,
     pub(crate) hitches: Vec<Hitch>,
+    /// The places of the contacts that are impacts.
+    impacts: Vec<usize>,
 }
 
 impl Solver {
@@ -44,80 +47,96 @@ impl Solver {
     }
 
     /// Runs one tick. Contacts go last in each pass, since the last constraint solved is the best kept.
-    pub(crate) fn solve(&mut self, movers: &mut Movers) {
-        let Self {
-            contacts,
-            crumples,
-            tyres,
-            hitches,
-        } = self;
+    pub(crate) fn solve(&mut self, movers: &mut Movers, manifolds: &[Manifold]) {
+        self.impacts.clear();
+        (self.impacts)
+            .extend((0..self.contacts.len()).filter(|&place| self.contacts[place].is_impact));
         let (motions, hazards) = (&mut movers.motions[..], movers.hazards);
         for _ in 0..SUBSTEPS {
             motions[hazards..]
                 .iter_mut()
                 .for_each(|motion| motion.velocity.y -= GRAVITY_MPS2 / SUBSTEP_HZ);
-            tyres
-                .iter()
-                .for_each(|tyre| with_pair(motions, tyre.ends, |pair| tyre.warm_start(pair)));
-            hitches
-                .iter()
-                .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.warm_start(pair)));
-            contacts.iter().for_each(|contact| {
-                with_pair(motions, contact.ends, |pair| contact.warm_start(pair))
-            });
-
-            tyres
-                .iter_mut()
-                .for_each(|tyre| with_pair(motions, tyre.ends, |pair| tyre.solve(pair)));
-            hitches
-                .iter_mut()
-                .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.solve(pair)));
-            solve_contacts(contacts, motions, Contact::solve);
-
+            self.warm_start(motions);
+            self.push(motions);
             for motion in motions.iter_mut() {
                 motion.velocity = motion.velocity.capped(TOP_SPEED_MPS);
                 motion.spin = motion.spin.capped(TOP_SPIN_RADPS);
                 motion.shift += motion.velocity / SUBSTEP_HZ;
                 motion.turn += motion.spin / SUBSTEP_HZ;
             }
-
-            tyres
-                .iter_mut()
-                .for_each(|tyre| with_pair(motions, tyre.ends, |pair| tyre.relax(pair)));
-            hitches
-                .iter_mut()
-                .for_each(|hitch| with_pair(motions, hitch.ends, |pair| hitch.relax(pair)));
-            contacts
-                .iter_mut()
-                .for_each(|contact| with_pair(motions, contact.ends, |pair| contact.follow(pair)));
-            solve_contacts(contacts, motions, Contact::relax);
-            contacts
-                .iter_mut()
-                .for_each(|contact| contact.end_substep(crumples));
+            self.relax(motions, &movers.list, manifolds);
         }
     }
-}
 
-/// Solves every contact once, and impacts some more. After one pass, whichever point comes first has
-/// taken more than its share of a hard stop: a box dropped flat would rock, and a crash would differ
-/// from its mirror image. Later passes skip an impact whose bodies the last one left as they were.
-#[inline(always)]
-fn solve_contacts(
-    contacts: &mut [Contact],
-    motions: &mut [Motion],
-    solve: impl Fn(&mut Contact, &mut Pair<'_>) -> Fx,
-) {
-    motions.iter_mut().for_each(|motion| motion.last_pass = 0);
-    for pass in 0..IMPACT_PASSES {
-        for contact in contacts
-            .iter_mut()
-            .filter(|contact| pass == 0 || contact.is_impact)
-        {
-            with_pair(motions, contact.ends, |pair| {
-                if pass <= pair.last_pass() && solve(contact, pair) > SETTLED_MPS {
-                    pair.ask_for_pass(pass + 1);
-                }
+    fn warm_start(&self, motions: &mut [Motion]) {
+        for tyre in &self.tyres {
+            with_pair!(motions, tyre.ends, |pair| tyre.warm_start(pair));
+        }
+        for hitch in &self.hitches {
+            with_pair!(motions, hitch.ends, |pair| hitch.warm_start(pair));
+        }
+        for contact in &self.contacts {
+            with_pair!(motions, contact.ends, |pair| contact.warm_start(pair));
+        }
+    }
+
+    fn push(&mut self, motions: &mut [Motion]) {
+        for tyre in &mut self.tyres {
+            with_pair!(motions, tyre.ends, |pair| tyre.solve(pair));
+        }
+        for hitch in &mut self.hitches {
+            with_pair!(motions, hitch.ends, |pair| hitch.solve(pair));
+        }
+        self.solve_contacts(
+            motions,
+            #[inline(always)]
+            |_, contact, pair, _| contact.solve(pair),
+        );
+    }
+
+    fn relax(&mut self, motions: &mut [Motion], movers: &[Mover], manifolds: &[Manifold]) {
+        for tyre in &mut self.tyres {
+            with_pair!(motions, tyre.ends, |pair| tyre.relax(pair));
+        }
+        for hitch in &mut self.hitches {
+            with_pair!(motions, hitch.ends, |pair| hitch.relax(pair));
+        }
+        self.solve_contacts(
+            motions,
+            #[inline(always)]
+            |place, contact, pair, pass| contact.relax(pair, pass == 0, movers, &manifolds[place]),
+        );
+        for contact in &mut self.contacts {
+            contact.end_substep(&mut self.crumples);
+        }
+    }
+
+    /// Solves every contact once, and impacts some more. After one pass, whichever point comes first has
+    /// taken more than its share of a hard stop: a box dropped flat would rock, and a crash would differ
+    /// from its mirror image. Later passes skip an impact whose bodies the last one left as they were.
+    #[inline(always)]
+    fn solve_contacts(
+        &mut self,
+        motions: &mut [Motion],
+        solve: impl Fn(usize, &mut Contact, &mut Pair<'_>, u8) -> Fx,
+    ) {
+        motions.iter_mut().for_each(|motion| motion.last_pass = 0);
+        for (place, contact) in self.contacts.iter_mut().enumerate() {
+            with_pair!(motions, contact.ends, |pair| {
+                let change_mps = solve(place, contact, pair, 0);
+                pair.ask_for_pass(change_mps > SETTLED_MPS, 1);
             });
+        }
+        for pass in 1..IMPACT_PASSES {
+            for &place in &self.impacts {
+                let contact = &mut self.contacts[place];
+                with_pair!(motions, contact.ends, |pair| {
+                    if pass <= pair.last_pass() {
+                        let change_mps = solve(place, contact, pair, pass);
+                        pair.ask_for_pass(change_mps > SETTLED_MPS, pass + 1);
+                    }
+                });
+            }
         }
     }
 }

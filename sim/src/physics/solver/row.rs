@@ -3,7 +3,7 @@
 use super::short::{Short, Total, Unit};
 use crate::math::{Fx, Vec3, fx, inverse};
 use crate::physics::movers::{Motion, Mover};
-use crate::physics::{Ends, Movers, SUBSTEP_HZ};
+use crate::physics::{Ends, SUBSTEP_HZ};
 
 /// Overlap is pushed out no faster than this.
 const FASTEST_PUSH_MPS: Fx = fx!(1.5);
@@ -39,6 +39,34 @@ struct Lever {
     turn: Short,
 }
 
+impl Lever {
+    #[inline(always)]
+    fn new(unit: Unit, arm: Vec3, shove: Vec3, turn: Vec3) -> Self {
+        Self {
+            arm: Short::new(arm),
+            shove: unit.measure(shove),
+            turn: unit.measure(turn),
+        }
+    }
+}
+
+/// The bodies at the ends of a constraint, as they began the tick.
+#[derive(Clone, Copy)]
+pub(super) struct MoverPair<'a> {
+    a: &'a Mover,
+    b: Option<&'a Mover>,
+}
+
+impl<'a> MoverPair<'a> {
+    #[inline(always)]
+    pub(super) fn at(movers: &'a [Mover], ends: Ends) -> Self {
+        Self {
+            a: &movers[ends.a],
+            b: ends.b.map(|b| &movers[b]),
+        }
+    }
+}
+
 /// A positive impulse pushes A along the direction, and B against it.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
@@ -53,50 +81,54 @@ pub(super) struct Row {
 
 impl Row {
     /// Pushes A at `points[0]` and B at `points[1]`.
-    pub(super) fn push(movers: &Movers, ends: Ends, points: [Vec3; 2], direction: Vec3) -> Self {
-        Self::new(movers, ends, direction, |end, mover| {
-            let arm = (points[end] - mover.body.position).cross(direction);
-            (mover.body.inverse_mass, arm)
-        })
+    #[inline(always)]
+    pub(super) fn push(joined: MoverPair<'_>, points: [Vec3; 2], direction: Vec3) -> Self {
+        Self::new(
+            joined,
+            direction,
+            #[inline(always)]
+            |end, mover| {
+                let arm = (points[end] - mover.body.position).cross(direction);
+                (mover.body.inverse_mass, arm)
+            },
+        )
     }
 
     /// Twists about an axis.
-    pub(super) fn twist(movers: &Movers, ends: Ends, axis: Vec3) -> Self {
-        Self::new(movers, ends, Vec3::ZERO, |_, _| (Fx::ZERO, axis))
+    #[inline(always)]
+    pub(super) fn twist(joined: MoverPair<'_>, axis: Vec3) -> Self {
+        Self::new(joined, Vec3::ZERO, |_, _| (Fx::ZERO, axis))
     }
 
     /// `grip` gives an end's inverse mass along the row, and its arm.
     #[inline(always)]
     fn new(
-        movers: &Movers,
-        ends: Ends,
+        joined: MoverPair<'_>,
         direction: Vec3,
         grip: impl Fn(usize, &Mover) -> (Fx, Vec3),
     ) -> Self {
-        let (mut wide, mut inverse_mass) = ([[Vec3::ZERO; 3]; 2], Fx::ZERO);
-        for (end, index) in [Some(ends.a), ends.b].into_iter().enumerate() {
-            let Some(mover) = index.map(|index| movers.get(index)) else {
-                break;
+        let (linear, arm) = grip(0, joined.a);
+        // The tensor is symmetric, so its transpose serves.
+        let turn = joined.a.inverse_inertia.to_local(arm);
+        let (shove, inverse_mass) = (direction * linear, linear + arm.dot(turn));
+        let Some(b) = joined.b else {
+            let unit = Unit::above(inverse_mass);
+            return Self {
+                direction: Short::new(direction),
+                levers: [Lever::new(unit, arm, shove, turn), Lever::default()],
+                inverse_mass,
+                unit: unit.size(),
             };
-            let (linear, arm) = grip(end, mover);
-            // The tensor is symmetric, so its transpose serves.
-            let turn = mover.inverse_inertia.to_local(arm);
-            inverse_mass += linear + arm.dot(turn);
-            wide[end] = [arm, direction * linear, turn];
-        }
-        let unit = Unit::above(inverse_mass);
-        let lever = |[arm, shove, turn]: [Vec3; 3]| Lever {
-            arm: Short::new(arm),
-            shove: unit.measure(shove),
-            turn: unit.measure(turn),
         };
-        let [arm, shove, turn] = wide[1];
+        let (linear_b, arm_b) = grip(1, b);
+        let turn_b = b.inverse_inertia.to_local(arm_b);
+        let inverse_mass = inverse_mass + linear_b + arm_b.dot(turn_b);
+        let unit = Unit::above(inverse_mass);
         Self {
             direction: Short::new(direction),
             levers: [
-                lever(wide[0]),
-                ends.b
-                    .map_or_else(Lever::default, |_| lever([-arm, -shove, -turn])),
+                Lever::new(unit, arm, shove, turn),
+                Lever::new(unit, -arm_b, -(direction * linear_b), -turn_b),
             ],
             inverse_mass,
             unit: unit.size(),
@@ -118,21 +150,39 @@ pub(super) struct Pair<'a> {
     b: Option<&'a mut Motion>,
 }
 
-#[inline(always)]
-pub(super) fn with_pair(motions: &mut [Motion], ends: Ends, work: impl FnOnce(&mut Pair<'_>)) {
-    let mut pair = match ends.b {
-        None => Pair {
-            a: &mut motions[ends.a],
-            b: None,
-        },
-        Some(b) => {
-            let [a, b] = motions
-                .get_disjoint_mut([ends.a, b])
-                .expect("a constraint joins two bodies");
-            Pair { a, b: Some(b) }
+/// Does some work on a constraint's motions. It is compiled twice, so that no row asks whether there is a B.
+macro_rules! with_pair {
+    ($motions:expr, $ends:expr, |$pair:ident| $work:expr) => {
+        match $ends.b {
+            None => {
+                let $pair = &mut Pair::alone($motions, $ends.a);
+                $work
+            }
+            Some(b) => {
+                let $pair = &mut Pair::both($motions, [$ends.a, b]);
+                $work
+            }
         }
     };
-    work(&mut pair);
+}
+pub(super) use with_pair;
+
+impl<'a> Pair<'a> {
+    #[inline(always)]
+    pub(super) fn alone(motions: &'a mut [Motion], a: usize) -> Self {
+        Self {
+            a: &mut motions[a],
+            b: None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn both(motions: &'a mut [Motion], ends: [usize; 2]) -> Self {
+        let [a, b] = motions
+            .get_disjoint_mut(ends)
+            .expect("a constraint joins two bodies");
+        Self { a, b: Some(b) }
+    }
 }
 
 impl Pair<'_> {
@@ -145,10 +195,11 @@ impl Pair<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn ask_for_pass(&mut self, pass: u8) {
-        self.a.last_pass = pass;
+    pub(super) fn ask_for_pass(&mut self, is_needed: bool, pass: u8) {
+        let pass = u8::from(is_needed) * pass;
+        self.a.last_pass = self.a.last_pass.max(pass);
         if let Some(b) = &mut self.b {
-            b.last_pass = pass;
+            b.last_pass = b.last_pass.max(pass);
         }
     }
 
@@ -232,12 +283,6 @@ impl Trial {
         };
         impulse.max(Fx::ZERO)
     }
-}
-
-/// An impulse, kept to a size. `clamp` would panic if a crafted state made that size wrap below zero.
-#[inline(always)]
-pub(super) fn within(impulse: Fx, most: Fx) -> Fx {
-    impulse.min(most).max(-most)
 }
 
 /// An impulse in a plane, shortened to a friction circle.

@@ -5,8 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::row::{Pair, Row, Trial, within, within_circle};
-use crate::math::{Fx, Vec3, fx, ratio, signed_like};
+use super::row::{MoverPair, Pair, Row, Trial, within_circle};
+use crate::math::{Fx, Vec3, fx, ratio, signed_like, within};
 use crate::physics::{Ends, Movers, SUBSTEP_HZ};
 
 /// The suspension of one wheel, along the car's up axis.
@@ -97,15 +97,15 @@ impl Tyre {
         (strut, tread): (Strut, Tread),
         impulses: TyreImpulses,
     ) -> Self {
-        let row = |direction| Row::push(movers, ends, [point; 2], direction);
-        let normal = row(axes[0]);
+        let joined = MoverPair::at(&movers.list, ends);
+        let normal = Row::push(joined, [point; 2], axes[0]);
         let damping = (strut.damper_nspm + strut.spring_npm / SUBSTEP_HZ) / SUBSTEP_HZ
             * strut.slant
             * strut.slant;
         Self {
             ends,
-            along: row(axes[1]),
-            across: row(axes[1].cross(axes[0])),
+            along: Row::push(joined, [point; 2], axes[1]),
+            across: Row::push(joined, [point; 2], axes[1].cross(axes[0])),
             strut,
             compression_m: strut.compression_m,
             damping,
@@ -119,14 +119,14 @@ impl Tyre {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn warm_start(&self, pair: &mut Pair<'_>) {
         pair.apply(&self.normal, self.impulses.spring + self.impulses.stop);
         pair.apply(&self.along, self.impulses.along);
         pair.apply(&self.across, self.impulses.across);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn solve(&mut self, pair: &mut Pair<'_>) {
         let strut = &self.strut;
         let mut wanted = Fx::ZERO;
@@ -146,7 +146,7 @@ impl Tyre {
         self.grip(pair);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn relax(&mut self, pair: &mut Pair<'_>) {
         self.compression_m =
             self.strut.compression_m - pair.travel(&self.normal) * self.strut.slant;
