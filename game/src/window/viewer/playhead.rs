@@ -163,10 +163,11 @@ impl Playhead {
         self.glide(self.position - LEAD_TICKS);
     }
 
-    /// Takes the next stride of a run-up, if one is under way.
+    /// Takes the next stride of a run-up, if one is under way. Its start is shown first: a stride that
+    /// was part of the jump there would lose its events.
     pub(super) fn stride(&mut self) -> bool {
         self.goal.take_if(|goal| *goal <= self.position);
-        if let Some(goal) = self.goal {
+        if let Some(goal) = self.goal.filter(|_| !self.has_jumped) {
             self.glide(goal.min(self.position + STRIDE_TICKS));
         }
         self.goal.is_some()
@@ -253,10 +254,16 @@ mod tests {
     }
 
     #[test]
-    fn a_run_up_ends_exactly_where_it_was_taken_from() {
+    fn a_run_up_jumps_only_to_its_start_and_ends_exactly_where_it_was_taken_from() {
         let mut playhead = after(&[]);
         playhead.take_run_up();
-        let strides = std::iter::from_fn(|| playhead.stride().then_some(())).count();
-        assert_eq!((strides, playhead.tick()), (10, 1_600));
+        let mut shown = Vec::new();
+        while playhead.stride() {
+            shown.push((playhead.tick(), playhead.take_jump()));
+        }
+        let strides = (1_480..=1_600)
+            .step_by(12)
+            .map(|tick| (tick, tick == 1_480));
+        assert_eq!(shown, Vec::from_iter(strides));
     }
 }
