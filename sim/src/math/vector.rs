@@ -1,5 +1,6 @@
 //! Vectors in space.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
@@ -167,27 +168,25 @@ impl Vec3 {
     }
 }
 
+/// Which axis collision wants follows no pattern, so neither of these branches on it.
 impl Index<usize> for Vec3 {
     type Output = Fx;
 
     #[inline(always)]
     fn index(&self, axis: usize) -> &Fx {
-        match axis {
-            0 => &self.x,
-            1 => &self.y,
-            _ => &self.z,
-        }
+        select_unpredictable(
+            axis == 0,
+            &self.x,
+            select_unpredictable(axis == 1, &self.y, &self.z),
+        )
     }
 }
 
 impl IndexMut<usize> for Vec3 {
     #[inline(always)]
     fn index_mut(&mut self, axis: usize) -> &mut Fx {
-        match axis {
-            0 => &mut self.x,
-            1 => &mut self.y,
-            _ => &mut self.z,
-        }
+        let y_or_z = select_unpredictable(axis == 1, &mut self.y, &mut self.z);
+        select_unpredictable(axis == 0, &mut self.x, y_or_z)
     }
 }
 

@@ -88,8 +88,10 @@ impl Search<'_> {
     /// All cells of a body share its axes, so one change of frame serves every pair of cells.
     fn run(&self, b: &Collider<'_>, wanted: impl Fn(usize) -> bool, found: &mut Vec<Manifold>) {
         let a = self.a;
-        let is_near =
-            |x: &Bounds, y: &Bounds| (0..3).all(|axis| x.overlap(y)[axis] > -self.margin_m);
+        let is_near = |x: &Bounds, y: &Bounds| {
+            let overlap = x.overlap(y);
+            overlap.x.min(overlap.y).min(overlap.z) > -self.margin_m
+        };
         let relative = Relative {
             origin: a.local(b.origin),
             basis: a.basis.relative(&b.basis),

@@ -192,10 +192,11 @@ impl Contact {
 
     #[inline(always)]
     pub(super) fn warm_start(&self, pair: &mut Pair<'_>) {
-        for point in &self.points {
-            pair.apply(&point.row, point.impulse);
-        }
+        // Without friction it has borne no load, and so has nothing to start from.
         if let Some(friction) = &self.friction {
+            for point in &self.points {
+                pair.apply(&point.row, point.impulse);
+            }
             friction.warm_start(pair);
         }
     }
@@ -240,10 +241,14 @@ impl Contact {
     /// Metal hardens only between substeps, so that each one moves under a single force.
     #[inline(always)]
     pub(super) fn end_substep(&mut self, crumples: &mut [Crumple]) {
-        for (index, point) in self.points.iter_mut().enumerate() {
-            point.total_impulse += point.impulse;
-            if let Some(crumpling) = self.crumpling {
-                point.crumple(&mut crumples[crumpling.first + index], crumpling.give_m);
+        if self.friction.is_some() {
+            for point in &mut self.points {
+                point.total_impulse += point.impulse;
+            }
+        }
+        if let Some(Crumpling { first, give_m, .. }) = self.crumpling {
+            for (point, crumple) in self.points.iter_mut().zip(&mut crumples[first..]) {
+                point.crumple(crumple, give_m);
             }
         }
     }

@@ -274,12 +274,10 @@ impl Trial {
     /// The impulse that keeps a gap from closing past zero. With `push`, overlap is also eased out.
     #[inline(always)]
     pub(super) fn one_sided(self, gap_m: Fx, push: bool) -> Fx {
-        let impulse = if gap_m > Fx::ZERO {
-            self.rigid(-gap_m * SUBSTEP_HZ)
-        } else if push {
+        let impulse = if push && gap_m <= Fx::ZERO {
             self.soft(gap_m, Softness::CONTACT)
         } else {
-            self.rigid(Fx::ZERO)
+            self.rigid(-gap_m.max(Fx::ZERO) * SUBSTEP_HZ)
         };
         impulse.max(Fx::ZERO)
     }
