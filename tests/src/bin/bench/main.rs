@@ -19,7 +19,7 @@ use clap::Parser;
 use crumple_sim::{MAX_MATCH_SEATS, TICKS_PER_SECOND};
 use serde_json::Value;
 
-use crate::ours::Ours;
+use crate::ours::{Apart, Ours};
 use crate::rapier::Rapier;
 use crate::report::{Comparison, OnlineReport, Report};
 use crate::rollback::{Figures, ROLLBACK_TICKS, Trial};
@@ -98,7 +98,7 @@ fn run(options: &Options) -> Fallible<()> {
         return Ok(());
     }
     let compare = |&cars: &u8| compare(cars, options);
-    let [plain, crowded, tenfold] = side_by_side(options)?;
+    let [plain, crowded, tenfold, apart] = side_by_side(options)?;
     let cost_per_body = |figures: &Figures| figures.rollback_mean_ms / figures.mean_awake_bodies;
     let report = Report {
         seconds: options.seconds,
@@ -106,6 +106,7 @@ fn run(options: &Options) -> Fallible<()> {
         bots_times_real_time: bots::times_real_time(options.ticks())?,
         crowded_cost: crowded.rollback_mean_ms / plain.rollback_mean_ms,
         cost_per_body_80_over_8_cars: cost_per_body(&tenfold) / cost_per_body(&plain),
+        cost_per_body_apart: cost_per_body(&apart) / cost_per_body(&plain),
         farm: bots::farm(options.tries)?,
     };
     options.print(&report, &report.to_json());
@@ -139,19 +140,24 @@ fn compare(cars: u8, options: &Options) -> Fallible<Comparison> {
     })
 }
 
-/// Our rollback with eight cars: as it is, among ten times as many untouched props, and ten times over.
-fn side_by_side(options: &Options) -> Fallible<[Figures; 3]> {
+/// Our rollback with eight cars: as it is, among ten times as many untouched props, ten times over in one
+/// match, and ten times over in matches of their own.
+fn side_by_side(options: &Options) -> Fallible<[Figures; 4]> {
     const CARS: u8 = 8;
+    const COPIES: u8 = 10;
     let scenes = [
         scene::compile(CARS)?,
         scene::compile_crowded(CARS)?,
-        scene::compile_copies(CARS, 10)?,
+        scene::compile_copies(CARS, COPIES)?,
     ];
+    let mut apart = Trial::new(Apart::new(&scenes[0], COPIES));
     let mut trials = scenes.map(|scene| Trial::new(Ours::new(&scene)));
     for _ in 0..options.ticks() as usize / ROLLBACK_TICKS {
         trials
             .iter_mut()
             .try_for_each(|trial| trial.sample(options.tries))?;
+        apart.sample(options.tries)?;
     }
-    Ok(trials.map(Trial::figures))
+    let [plain, crowded, tenfold] = trials.map(Trial::figures);
+    Ok([plain, crowded, tenfold, apart.figures()])
 }

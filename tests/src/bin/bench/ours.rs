@@ -34,11 +34,7 @@ impl Engine for Ours {
     }
 
     fn step(&mut self, controls: &[Controls]) {
-        let inputs = Inputs {
-            controls,
-            commands: &[],
-        };
-        step(&self.content, &mut self.state, &inputs);
+        drive(&self.content, &mut self.state, controls);
     }
 
     fn confirm(saved: &State) {
@@ -46,19 +42,75 @@ impl Engine for Ours {
     }
 
     fn look(&self) -> Sight {
-        let Frame {
-            cars, loose, props, ..
-        } = Frame::new(&self.content, &self.state);
-        let awake_cars = cars.iter().filter(|car| !car.asleep).count();
-        let cars = cars.iter().map(|car| CarSight {
-            pose: scene::pose(car.pose),
-            speed_mps: Vector::from(car.velocity_mps).length(),
-        });
-        Sight {
-            cars: cars.collect(),
-            awake_bodies: awake_cars
-                + loose.iter().filter(|body| !body.asleep).count()
-                + props.iter().filter(|prop| !prop.asleep).count(),
+        look(&self.content, &self.state)
+    }
+}
+
+/// Several matches of one scene, which take turns tick by tick. Their work grows exactly with their number.
+pub(crate) struct Apart {
+    content: Content,
+    states: Vec<State>,
+}
+
+impl Apart {
+    pub(crate) fn new(scenario: &Scenario, copies: u8) -> Self {
+        Self {
+            content: scenario.content().clone(),
+            states: (0..copies).map(|_| scenario.start()).collect(),
         }
+    }
+}
+
+impl Engine for Apart {
+    const NAME: &str = Ours::NAME;
+    type State = Vec<State>;
+
+    fn state(&mut self) -> &mut Vec<State> {
+        &mut self.states
+    }
+
+    fn step(&mut self, controls: &[Controls]) {
+        let shares = controls.chunks(controls.len() / self.states.len());
+        for (state, controls) in self.states.iter_mut().zip(shares) {
+            drive(&self.content, state, controls);
+        }
+    }
+
+    fn confirm(saved: &Vec<State>) {
+        saved.iter().for_each(Ours::confirm);
+    }
+
+    fn look(&self) -> Sight {
+        let mut all = Sight {
+            cars: Vec::new(),
+            awake_bodies: 0,
+        };
+        for one in self.states.iter().map(|state| look(&self.content, state)) {
+            all.cars.extend(one.cars);
+            all.awake_bodies += one.awake_bodies;
+        }
+        all
+    }
+}
+
+fn drive(content: &Content, state: &mut State, controls: &[Controls]) {
+    let commands = &[];
+    step(content, state, &Inputs { controls, commands });
+}
+
+fn look(content: &Content, state: &State) -> Sight {
+    let Frame {
+        cars, loose, props, ..
+    } = Frame::new(content, state);
+    let awake_cars = cars.iter().filter(|car| !car.asleep).count();
+    let cars = cars.iter().map(|car| CarSight {
+        pose: scene::pose(car.pose),
+        speed_mps: Vector::from(car.velocity_mps).length(),
+    });
+    Sight {
+        cars: cars.collect(),
+        awake_bodies: awake_cars
+            + loose.iter().filter(|body| !body.asleep).count()
+            + props.iter().filter(|prop| !prop.asleep).count(),
     }
 }

@@ -21,6 +21,7 @@ pub(crate) struct Report {
     pub(crate) bots_times_real_time: f64,
     pub(crate) crowded_cost: f64,
     pub(crate) cost_per_body_80_over_8_cars: f64,
+    pub(crate) cost_per_body_apart: f64,
     pub(crate) farm: Farm,
 }
 
@@ -42,6 +43,7 @@ impl Report {
             "bots_times_real_time": self.bots_times_real_time,
             "crowded_cost": self.crowded_cost,
             "cost_per_body_80_over_8_cars": self.cost_per_body_80_over_8_cars,
+            "cost_per_body_apart": self.cost_per_body_apart,
             "farm": self.farm,
         });
         for (name, ratio) in self.ratios() {
@@ -85,11 +87,15 @@ impl fmt::Display for Report {
         writeln!(out, "{name:<20}{speed:>8.0}  times real time")?;
         let (name, cost) = ("ten times the props", self.crowded_cost);
         writeln!(out, "{name:<20}{cost:>8.2}  times the cost of a rollback")?;
-        let (name, cost) = ("80 cars over 8", self.cost_per_body_80_over_8_cars);
-        writeln!(
-            out,
-            "{name:<20}{cost:>8.2}  times the cost for each awake body"
-        )?;
+        for (name, cost) in [
+            ("80 cars over 8", self.cost_per_body_80_over_8_cars),
+            ("ten matches over one", self.cost_per_body_apart),
+        ] {
+            writeln!(
+                out,
+                "{name:<20}{cost:>8.2}  times the cost for each awake body"
+            )?;
+        }
         let (name, bytes) = ("24 bots on the farm", self.farm.snapshot_bytes);
         let whole = self.farm.uncompressed_snapshot_bytes;
         writeln!(
