@@ -1,5 +1,6 @@
 //! The graphics plugin, drawing into an image one picture at a time.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -32,7 +33,8 @@ pub(crate) struct Studio {
 
 /// An app with the graphics plugin and no window, whose clock moves on a tick in each update.
 pub(crate) fn windowless_app(renderer: RenderPlugin, more: impl FnOnce(&mut App)) -> App {
-    let plugins = DefaultPlugins
+    static HAS_LOGGER: AtomicBool = AtomicBool::new(false);
+    let mut plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: None,
             exit_condition: ExitCondition::DontExit,
@@ -47,6 +49,10 @@ pub(crate) fn windowless_app(renderer: RenderPlugin, more: impl FnOnce(&mut App)
         .disable::<GilrsPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>()
         .disable::<PipelinedRenderingPlugin>();
+    // A process may make several apps, but can have only one logger.
+    if HAS_LOGGER.swap(true, Ordering::Relaxed) {
+        plugins = plugins.disable::<LogPlugin>();
+    }
     let tick = Duration::from_secs(1) / TICKS_PER_SECOND;
     let mut app = App::new();
     app.add_plugins((plugins, GraphicsPlugin))
