@@ -7,6 +7,7 @@ use crumple_tests::process::trials::start_match;
 use crumple_tests::process::{Lan, Process, crumple, crumple_with_bytes};
 use crumple_tests::replay::Chunks;
 use serde_json::json;
+use tempfile::NamedTempFile;
 
 use crate::BRAWL;
 
@@ -67,6 +68,17 @@ fn a_killed_game_leaves_a_replay_that_plays_and_verifies_up_to_its_last_2_s() {
         assert!(run.count("ticks") + 120 >= u64::from(folder.checksums().last_tick().unwrap()));
         assert!(checksums.contains(run.json()["checksum"].as_str().unwrap()));
     }
+}
+
+#[test]
+fn an_interrupted_verify_fails_though_every_file_so_far_was_good() {
+    let file = NamedTempFile::new().unwrap();
+    fs::write(&file, &*BRAWL).unwrap();
+    let files = format!(" {}", file.path().display()).repeat(2_000);
+    let mut run = Process::start(Command::new("env"), &format!("verify{files}"));
+    run.wait_for_text("Verified");
+    run.signal("INT");
+    run.finish().assert_failed(1, "interrupted at tick");
 }
 
 #[test]

@@ -99,11 +99,7 @@ impl Viewer {
         }
         let to_follow = match &viewing.follow {
             Some(wanted) => Some(seat_called(wanted, &seats)?),
-            None => (seats.iter())
-                .filter(|seat| *seat.name == replay.header().label.recorded_by)
-                // A bot may hold the seat of a namesake who has left.
-                .min_by_key(|seat| seat.driver == Driver::Bot)
-                .map(|seat| seat.id),
+            None => recorder_seat(&replay.header().label.recorded_by, &seats),
         };
         let timeline = replay.first_tick()..=replay.last_tick();
         let series = viewing.pictures.as_deref();
@@ -156,6 +152,12 @@ impl Viewer {
     }
 }
 
+/// A bot may hold the seat of a namesake who has left, so a player comes first.
+fn recorder_seat(name: &str, seats: &[SeatView]) -> Option<SeatId> {
+    let named = seats.iter().filter(|seat| &*seat.name == name);
+    Some(named.min_by_key(|seat| seat.driver == Driver::Bot)?.id)
+}
+
 /// By its name or, failing that, the number on its roof.
 fn seat_called(wanted: &str, seats: &[SeatView]) -> Result<SeatId, Failure> {
     let is_named = |seat: &&SeatView| seat.name.to_lowercase() == wanted.to_lowercase();
@@ -194,5 +196,25 @@ fn obey(
             Order::SavePicture => pictures::shoot(&mut viewer, &mut commands),
         }
         debug!("{order:?}: at tick {};", viewer.playhead.tick());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crumple_assets::Scenario;
+    use crumple_sim::view::Frame;
+
+    use super::*;
+
+    #[test]
+    fn the_camera_starts_on_the_recorder_and_not_on_a_bot_of_that_name() {
+        let scenario = Scenario::parse("two", "[[car]]\n[[car]]\nat = [9, 0]\n").unwrap();
+        let mut seats = Frame::new(scenario.content(), &scenario.start()).seats;
+        for (seat, driver) in seats.iter_mut().zip([Driver::Bot, Driver::Player]) {
+            (seat.name, seat.driver) = ("Ada".into(), driver);
+        }
+        assert_eq!(recorder_seat("Ada", &seats), Some(SeatId(1)));
+        assert_eq!(recorder_seat("Ada", &seats[..1]), Some(SeatId(0)));
+        assert_eq!(recorder_seat("Eve", &seats), None);
     }
 }
