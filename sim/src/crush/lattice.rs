@@ -83,13 +83,13 @@ impl Lattice {
         if !self.is_damaged() {
             return Vec3::ZERO;
         }
-        let around = self.around(grid, rest);
+        let around = self.surround(grid, rest);
         Vec3::from_fn(|axis| around.displacement(axis))
     }
 
     /// The hottest reader of the lattice. It finds each side's chunk and node once, not once for each corner.
     #[inline(always)]
-    pub(super) fn around(&self, grid: &Grid, rest: Vec3) -> Surround<'_> {
+    pub(super) fn surround(&self, grid: &Grid, rest: Vec3) -> Surround<'_> {
         static UNDAMAGED: Chunk = Chunk(
             [[[Node {
                 offset: [0; 3],

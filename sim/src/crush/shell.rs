@@ -212,7 +212,7 @@ impl Skin<'_> {
     /// How far the true skin stands out from a cell at a contact point; negative in a dent.
     pub(crate) fn relief(&self, cell: usize, point: Vec3, outward: Vec3) -> Fx {
         let (rest, faces) = self.pressed(cell, point, outward);
-        let around = self.shell.lattice.around(&self.profile.grid, rest);
+        let around = self.shell.lattice.surround(&self.profile.grid, rest);
         let bounds = &self.shell.cells[cell].bounds;
         let standing_out_m = |face: Face| {
             let actual = rest[face.axis] + around.displacement(face.axis);

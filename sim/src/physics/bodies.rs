@@ -1,5 +1,5 @@
 //! All bodies. Those awake lie in a plain list, which a save copies. Sleepers lie in pages that saved states
-//! share, and cost nothing to save or hash.
+//! share: they cost nothing to hash, and a save copies only their places in the broad phase.
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -77,7 +77,7 @@ impl Bodies {
             .expect("the state only names bodies that exist")
     }
 
-    /// Everywhere that a body may get to in the next tick.
+    /// Everywhere that a body which exists may get to in the next tick.
     pub(crate) fn reach(&self, id: BodyId) -> Reach {
         self.plots.reach(id)
     }
@@ -109,6 +109,7 @@ impl Bodies {
     /// Replaces a body that exists.
     #[inline]
     pub(crate) fn set(&mut self, id: BodyId, body: &Body) {
+        debug_assert!(self.find(id).is_some());
         self.plots.shift(id, body.reach());
         self.store(id, body);
     }
@@ -136,7 +137,9 @@ impl Bodies {
         }
     }
 
+    /// Removes a body that exists.
     pub(crate) fn remove(&mut self, id: BodyId) {
+        debug_assert!(self.find(id).is_some());
         self.wake_around(id);
         self.plots.remove(id);
         self.take(id.0.into());

@@ -160,8 +160,9 @@ impl Plots {
             let is_found = move |&&entry: &&Entry| {
                 let is_first_shared = (entry.is(Entry::FIRST_COLUMN) | (column == first_column))
                     & (entry.is(Entry::FIRST_ROW) | (entry < second_row));
-                self.reach(entry.body()).overlap_sign(&reach) | (i64::from(is_first_shared) - 1)
-                    >= 0
+                // Joined as signs, the tests make one branch.
+                let first_sign = i64::from(is_first_shared) - 1;
+                (first_sign | self.reach(entry.body()).overlap_sign(&reach)) >= 0
             };
             (later.iter().take_while(move |&&entry| entry < end)).filter(is_found)
         };

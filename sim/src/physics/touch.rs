@@ -42,7 +42,7 @@ pub(crate) struct Touch {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Touches(Vec<Touch>);
 
-/// Finds a pair among some [`Touches`] without a search.
+/// Leads straight to each body's part of some [`Touches`].
 #[derive(Default)]
 pub(crate) struct TouchIndex {
     /// By body: where its touches begin. For a body with none it is left as it was, which does no harm.

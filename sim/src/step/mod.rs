@@ -70,7 +70,7 @@ pub fn step(content: &Content, state: &mut State, inputs: &Inputs<'_>) {
 }
 
 thread_local! {
-    /// Emptied before each use, and kept only to spare the allocator.
+    /// Kept only to spare the allocator. No result depends on what an earlier tick left in it.
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 

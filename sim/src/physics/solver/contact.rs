@@ -18,7 +18,7 @@ pub(crate) struct Contact {
     /// Whether it stops something within this tick, and so has no good impulses to start from.
     pub(super) is_impact: bool,
     coefficient: Fx,
-    /// Made when the contact first bears a load. A third of them never do.
+    /// Made when the contact first bears a load, or recalls one. A third of them never do.
     friction: Option<Friction>,
     crumpling: Option<Crumpling>,
     /// The most impulse that each point may pass on in a substep.
@@ -211,18 +211,19 @@ impl Contact {
         change_mps
     }
 
-    /// Friction is solved here alone, where the push against overlap cannot inflate it.
+    /// Friction is solved here alone, where the push against overlap cannot inflate it. The first pass
+    /// after the bodies have moved also finds where that has left each point.
     #[inline(always)]
     pub(super) fn relax(
         &mut self,
         pair: &mut Pair<'_>,
-        has_moved: bool,
+        is_first_pass: bool,
         movers: &[Mover],
         manifold: &Manifold,
     ) -> Fx {
         let (mut change_mps, mut load) = (Fx::ZERO, Fx::ZERO);
         for point in &mut self.points {
-            if has_moved {
+            if is_first_pass {
                 point.separation_m = point.base_m + pair.travel(&point.row);
             }
             change_mps += point.solve(pair, self.crumpling, self.strongest, false);

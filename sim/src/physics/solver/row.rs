@@ -183,9 +183,7 @@ impl<'a> Pair<'a> {
             .expect("a constraint joins two bodies");
         Self { a, b: Some(b) }
     }
-}
 
-impl Pair<'_> {
     /// The last pass that either body has a need of.
     #[inline(always)]
     pub(super) fn last_pass(&self) -> u8 {

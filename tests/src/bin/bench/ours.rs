@@ -46,7 +46,8 @@ impl Engine for Ours {
     }
 }
 
-/// Several matches of one scene, which take turns tick by tick. Their work grows exactly with their number.
+/// Several matches of one scene, which take turns tick by tick. Their cars are numbered through, and so are
+/// driven as those of that many copies in one match are.
 pub(crate) struct Apart {
     content: Content,
     states: Vec<State>,
