@@ -93,27 +93,29 @@ fn cars_that_only_their_drivers_have_are_driven_dented_and_seen_by_all_and_in_re
     let mut watcher = join(3, "--spectate");
     watcher.play_on(60);
     let since = watcher.folder.checksums().last_tick().unwrap();
-    let is_dented = |replay: &[u8], car: &Car| {
+    // The match runs in real time, so when each of these happens differs from run to run.
+    let is_driven_and_dented = |replay: &[u8], car: &Car| {
         let Ok(mut replay) = open(replay) else {
             return false;
         };
         let ticks = (since..replay.last_tick()).step_by(30);
-        let mut seen = ticks.flat_map(|tick| replay.frame(tick).unwrap().cars);
-        seen.any(|it| {
-            it.model == car.view.id
-                && (0..it.lattice.chunk_count()).any(|chunk| it.lattice.chunk_hash(chunk).is_some())
-                && it.health < 1.0
-        })
+        let cars = ticks.flat_map(|tick| replay.frame(tick).unwrap().cars);
+        let seen = Vec::from_iter(cars.filter(|it| it.model == car.view.id));
+        (seen.iter()).any(|it| Vec3::from(it.velocity_mps).length() > 3.0)
+            && seen.iter().any(|it| {
+                (0..it.lattice.chunk_count()).any(|chunk| it.lattice.chunk_hash(chunk).is_some())
+                    && it.health < 1.0
+            })
     };
     let replay_of =
         |folder: &crumple_tests::process::Folder| fs::read(folder.path("match.crumple")).unwrap();
     while !cars
         .iter()
-        .all(|car| is_dented(&replay_of(&watcher.folder), car))
+        .all(|car| is_driven_and_dented(&replay_of(&watcher.folder), car))
     {
         assert!(
             watcher.play_on(180) < since + 60 * 60,
-            "no dents in a minute"
+            "a car has not driven and been dented in a minute"
         );
     }
 
@@ -123,23 +125,11 @@ fn cars_that_only_their_drivers_have_are_driven_dented_and_seen_by_all_and_in_re
     for peer in &peers {
         assert_eq!(peer.count("desyncs"), 0);
         let file = replay_of(&peer.folder);
-        let mut replay = open(&file).unwrap();
-        let frames = Vec::from_iter(
-            (since..replay.last_tick())
-                .step_by(30)
-                .map(|tick| replay.frame(tick).unwrap()),
-        );
+        let replay = open(&file).unwrap();
         for car in &cars {
             let look = &replay.stage().model(car.view.id).unwrap().look;
             assert!(Geometry::of_vehicle(look).unwrap().unwrap() == car.geometry);
-            let seen = || {
-                frames
-                    .iter()
-                    .flat_map(|it| &it.cars)
-                    .filter(|it| it.model == car.view.id)
-            };
-            assert!(seen().any(|it| Vec3::from(it.velocity_mps).length() > 3.0));
-            assert!(is_dented(&file, car));
+            assert!(is_driven_and_dented(&file, car));
         }
         assert!(
             Geometry::of_arena(&replay.stage().arena.look)

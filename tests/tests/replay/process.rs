@@ -78,7 +78,9 @@ fn an_interrupted_verify_fails_though_every_file_so_far_was_good() {
     let mut run = Process::start(Command::new("env"), &format!("verify{files}"));
     run.wait_for_text("Verified");
     run.signal("INT");
-    run.finish().assert_failed(1, "interrupted at tick");
+    let run = run.finish();
+    assert_eq!(run.status, Some(1));
+    assert!(run.stderr().contains("interrupted at tick"));
 }
 
 #[test]
