@@ -95,13 +95,22 @@ impl Grid {
 
     /// A point in units of nodes, kept within the grid.
     #[inline]
-    pub(super) fn coordinates(&self, point: Vec3) -> Vec3 {
+    fn coordinates(&self, point: Vec3) -> Vec3 {
         let free = (point - self.origin).scaled(self.per_metre);
         Vec3::from_fn(|axis| {
             free[axis]
                 .min(Fx::ONE * (self.nodes[axis] as i64 - 1) - Fx::DELTA)
                 .max(Fx::ZERO)
         })
+    }
+
+    /// The lowest of the eight nodes around a point, and how far beyond it the point lies, in units of nodes.
+    #[inline(always)]
+    pub(super) fn locate(&self, point: Vec3) -> (At, Vec3) {
+        let place = self.coordinates(point);
+        // The coordinates are never negative.
+        let low = |axis: usize| (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize;
+        ([low(0), low(1), low(2)], place.map(Fx::frac))
     }
 
     /// The nodes nearest to a box. Ties go outward, so that a mirrored box gets mirrored nodes.
@@ -116,29 +125,22 @@ impl Grid {
     /// A value of the nodes, blended trilinearly at a point.
     #[inline]
     pub(super) fn blend(&self, point: Vec3, value: impl Fn(usize) -> Fx) -> Fx {
-        let place = self.coordinates(point);
-        let low = |axis: usize| (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize;
-        let (first, up) = (self.index_of([low(0), low(1), low(2)]), self.nodes[0]);
-        let line = |start: usize| lerp(value(start), value(start + 1), place.x.frac());
-        let sheet = |start: usize| lerp(line(start), line(start + up), place.y.frac());
-        lerp(
-            sheet(first),
-            sheet(first + up * self.nodes[1]),
-            place.z.frac(),
-        )
+        let (low, beyond) = self.locate(point);
+        let (first, up) = (self.index_of(low), self.nodes[0]);
+        let line = |start: usize| lerp(value(start), value(start + 1), beyond.x);
+        let sheet = |start: usize| lerp(line(start), line(start + up), beyond.y);
+        lerp(sheet(first), sheet(first + up * self.nodes[1]), beyond.z)
     }
 
     /// The eight nodes around a point, with their trilinear weights.
     #[inline]
     pub(super) fn around(&self, point: Vec3) -> impl Iterator<Item = (At, Fx)> {
-        let place = self.coordinates(point);
-        // The two nodes around it on one axis. The coordinates are never negative.
+        let (low, beyond) = self.locate(point);
         let sides = |axis: usize| {
-            let (low, beyond) = (
-                (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize,
-                place[axis].frac(),
-            );
-            [(low, Fx::ONE - beyond), (low + 1, beyond)]
+            [
+                (low[axis], Fx::ONE - beyond[axis]),
+                (low[axis] + 1, beyond[axis]),
+            ]
         };
         let (x, y, z) = (sides(0), sides(1), sides(2));
         (0..8).map(move |corner: usize| {

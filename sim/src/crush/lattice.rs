@@ -96,11 +96,10 @@ impl Lattice {
                 wear: 0,
             }; CHUNK_SIDE]; CHUNK_SIDE]; CHUNK_SIDE],
         );
-        let (place, strides) = (grid.coordinates(rest), grid.chunk_strides());
+        let ((low, beyond), strides) = (grid.locate(rest), grid.chunk_strides());
         let sides = |axis: usize| {
-            let low = (place[axis].to_bits() >> Fx::FRAC_NBITS) as usize;
             let side = |at: usize| (at / CHUNK_SIDE * strides[axis], at % CHUNK_SIDE);
-            [side(low), side(low + 1)]
+            [side(low[axis]), side(low[axis] + 1)]
         };
         let (x, y, z) = (sides(0), sides(1), sides(2));
         let mut nodes = [&UNDAMAGED.0[0][0][0]; 8];
@@ -109,7 +108,7 @@ impl Lattice {
             let chunk = self.chunks.get(x.0 + y.0 + z.0).and_then(Option::as_deref);
             *node = &chunk.unwrap_or(&UNDAMAGED).0[z.1][y.1][x.1];
         }
-        let share = |axis: usize| place[axis].frac().to_bits() >> (Fx::FRAC_NBITS - SHARE_BITS);
+        let share = |axis: usize| beyond[axis].to_bits() >> (Fx::FRAC_NBITS - SHARE_BITS);
         Surround {
             nodes,
             shares: [share(0), share(1), share(2)],

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fx, Mat3, Vec3, signed_like};
+use super::{Fx, Mat3, Vec3, places_in, signed_like};
 
 /// A box along the axes of some frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -251,20 +251,11 @@ impl Faces {
 
     #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = Face> {
-        let mut bits = self.0;
-        std::iter::from_fn(move || {
-            let face = *Face::ALL.get(bits.trailing_zeros() as usize)?;
-            bits &= bits - 1;
-            Some(face)
-        })
+        places_in(self.0.into()).map_while(|place| Face::ALL.get(place).copied())
     }
 
     pub(crate) fn those(mut belongs: impl FnMut(Face) -> bool) -> Self {
-        Self(
-            Face::ALL
-                .iter()
-                .map(|&face| u8::from(belongs(face)) << face.index())
-                .sum(),
-        )
+        let faces = Face::ALL.into_iter().filter(|&face| belongs(face));
+        faces.fold(Self::default(), Self::with)
     }
 }

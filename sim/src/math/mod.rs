@@ -5,6 +5,7 @@
     reason = "public only for the content compiler; the names say it all"
 )]
 
+mod bits;
 mod bounds;
 mod curve;
 mod number;
@@ -15,6 +16,7 @@ mod rotation;
 mod scalar;
 mod vector;
 
+pub(crate) use bits::places_in;
 pub use bounds::Bounds;
 pub(crate) use bounds::{Face, Faces};
 pub use curve::Curve;

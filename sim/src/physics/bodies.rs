@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::Body;
 use super::body::{TOP_SPEED_MPS, TOP_SPIN_RADPS};
 use super::plots::Plots;
-use crate::math::Reach;
+use crate::math::{Reach, places_in};
 use crate::shared::{Digest, Shared, combine};
 use crate::{BodyId, encoding};
 
@@ -247,16 +247,6 @@ impl Bodies {
             .map(|(id, _)| id)
             .eq(listed)
     }
-}
-
-/// The places of the bits that are set, lowest first.
-#[inline]
-fn places_in(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(place)
-    })
 }
 
 impl Clone for Bodies {

@@ -150,12 +150,8 @@ impl Plots {
         let Footprint { columns, rows } = Footprint::of(&reach);
         let (first_column, (first_row, last_row)) = (*columns.start(), rows.into_inner());
         let in_column = move |column: i32| {
-            let start_of = |row: i32| Entry::start_of(column, row);
-            let (start, second_row, end) = (
-                start_of(first_row),
-                start_of(first_row + 1),
-                start_of(last_row + 1),
-            );
+            let [start, second_row, end] =
+                [first_row, first_row + 1, last_row + 1].map(|row| Entry::start_of(column, row));
             let later = &self.entries[self.entries.partition_point(|&entry| entry < start)..];
             let is_found = move |&&entry: &&Entry| {
                 let is_first_shared = (entry.is(Entry::FIRST_COLUMN) | (column == first_column))

@@ -13,12 +13,12 @@ pub(super) const HARDEST_SHOVE_MPS2: Fx = fx!(600);
 
 impl Scratch {
     pub(super) fn constrain(&mut self, content: &Content, world: &World) {
-        for place in 0..self.pairs.len() {
-            let mut pair = self.pairs[place].clone();
-            pair.crash = self.crash_of(content, world, &pair);
-            self.add_contacts(content, world, &pair);
-            self.pairs[place].crash = pair.crash;
+        let mut pairs = std::mem::take(&mut self.pairs);
+        for pair in &mut pairs {
+            pair.crash = self.crash_of(content, world, pair);
+            self.add_contacts(content, world, pair);
         }
+        self.pairs = pairs;
         self.add_tyres(content, world);
     }
 

@@ -99,7 +99,6 @@ struct Scratch {
 }
 
 /// Two things in contact.
-#[derive(Clone)]
 struct Pair {
     key: PairKey,
     ends: Ends,

@@ -152,13 +152,10 @@ impl Wheel {
                 support.what,
             ))
         };
-        let mut highest = on_ground;
-        for landing in supports.iter().filter_map(on_support) {
-            if highest.is_none_or(|highest| landing.lift_m >= highest.lift_m) {
-                highest = Some(landing);
-            }
-        }
-        highest
+        on_ground
+            .into_iter()
+            .chain(supports.iter().filter_map(on_support))
+            .max_by_key(|landing| landing.lift_m)
     }
 }
 

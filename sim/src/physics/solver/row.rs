@@ -39,13 +39,51 @@ struct Lever {
     turn: Short,
 }
 
-impl Lever {
+/// A [`Lever`] at full precision, before the row's unit is known.
+struct Response {
+    arm: Vec3,
+    shove: Vec3,
+    turn: Vec3,
+    /// This body's part of the row's.
+    inverse_mass: Fx,
+}
+
+impl Response {
+    /// To an impulse along a direction, with this arm about the body's centre.
     #[inline(always)]
-    fn new(unit: Unit, arm: Vec3, shove: Vec3, turn: Vec3) -> Self {
+    fn new(mover: &Mover, direction: Vec3, inverse_mass: Fx, arm: Vec3) -> Self {
+        // The tensor is symmetric, so its transpose serves.
+        let turn = mover.inverse_inertia.to_local(arm);
         Self {
-            arm: Short::new(arm),
-            shove: unit.measure(shove),
-            turn: unit.measure(turn),
+            arm,
+            shove: direction * inverse_mass,
+            turn,
+            inverse_mass: inverse_mass + arm.dot(turn),
+        }
+    }
+
+    #[inline(always)]
+    fn to_push(mover: &Mover, point: Vec3, direction: Vec3) -> Self {
+        let arm = (point - mover.body.position).cross(direction);
+        Self::new(mover, direction, mover.body.inverse_mass, arm)
+    }
+
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        Self {
+            arm: -self.arm,
+            shove: -self.shove,
+            turn: -self.turn,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    fn lever(&self, unit: Unit) -> Lever {
+        Lever {
+            arm: Short::new(self.arm),
+            shove: unit.measure(self.shove),
+            turn: unit.measure(self.turn),
         }
     }
 }
@@ -83,53 +121,35 @@ impl Row {
     /// Pushes A at `points[0]` and B at `points[1]`.
     #[inline(always)]
     pub(super) fn push(joined: MoverPair<'_>, points: [Vec3; 2], direction: Vec3) -> Self {
-        Self::new(
-            joined,
-            direction,
-            #[inline(always)]
-            |end, mover| {
-                let arm = (points[end] - mover.body.position).cross(direction);
-                (mover.body.inverse_mass, arm)
-            },
-        )
+        let a = Response::to_push(joined.a, points[0], direction);
+        match joined.b {
+            None => Self::new(direction, a, None),
+            Some(b) => Self::new(
+                direction,
+                a,
+                Some(Response::to_push(b, points[1], direction)),
+            ),
+        }
     }
 
     /// Twists about an axis.
     #[inline(always)]
     pub(super) fn twist(joined: MoverPair<'_>, axis: Vec3) -> Self {
-        Self::new(joined, Vec3::ZERO, |_, _| (Fx::ZERO, axis))
+        let response = |mover| Response::new(mover, Vec3::ZERO, Fx::ZERO, axis);
+        Self::new(Vec3::ZERO, response(joined.a), joined.b.map(response))
     }
 
-    /// `grip` gives an end's inverse mass along the row, and its arm.
     #[inline(always)]
-    fn new(
-        joined: MoverPair<'_>,
-        direction: Vec3,
-        grip: impl Fn(usize, &Mover) -> (Fx, Vec3),
-    ) -> Self {
-        let (linear, arm) = grip(0, joined.a);
-        // The tensor is symmetric, so its transpose serves.
-        let turn = joined.a.inverse_inertia.to_local(arm);
-        let (shove, inverse_mass) = (direction * linear, linear + arm.dot(turn));
-        let Some(b) = joined.b else {
-            let unit = Unit::above(inverse_mass);
-            return Self {
-                direction: Short::new(direction),
-                levers: [Lever::new(unit, arm, shove, turn), Lever::default()],
-                inverse_mass,
-                unit: unit.size(),
-            };
-        };
-        let (linear_b, arm_b) = grip(1, b);
-        let turn_b = b.inverse_inertia.to_local(arm_b);
-        let inverse_mass = inverse_mass + linear_b + arm_b.dot(turn_b);
+    fn new(direction: Vec3, a: Response, b: Option<Response>) -> Self {
+        let inverse_mass = a.inverse_mass + b.as_ref().map_or(Fx::ZERO, |b| b.inverse_mass);
         let unit = Unit::above(inverse_mass);
+        let lever_b = match b {
+            Some(b) => b.reversed().lever(unit),
+            None => Lever::default(),
+        };
         Self {
             direction: Short::new(direction),
-            levers: [
-                Lever::new(unit, arm, shove, turn),
-                Lever::new(unit, -arm_b, -(direction * linear_b), -turn_b),
-            ],
+            levers: [a.lever(unit), lever_b],
             inverse_mass,
             unit: unit.size(),
         }
